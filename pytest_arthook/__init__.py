@@ -1,0 +1,1 @@
+"""Regression tests for Android ART hook frameworks."""

@@ -1,0 +1,1 @@
+"""Turns a user's source into a probed, dexed build, and stages it on a device."""

@@ -1,0 +1,68 @@
+"""The pluggy manager, with one typed accessor per hook."""
+
+import importlib.util
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from pytest_arthook.core import hookspecs
+from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.extensions import Adapter, Scenario, Victim
+
+hookimpl = pluggy.HookimplMarker("arthook")
+
+
+class Hooks:
+    """What the registered plugins offer, the last registered first."""
+
+    def __init__(self, plugins: Iterable[object] = ()) -> None:
+        self._manager = pluggy.PluginManager("arthook")
+        self._manager.add_hookspecs(hookspecs)
+        for plugin in plugins:
+            self.register(plugin)
+
+    def register(self, plugin: object) -> None:
+        if self._manager.is_registered(plugin):
+            return
+        try:
+            self._manager.register(plugin, name=str(id(plugin)))
+            self._manager.check_pending()
+        except pluggy.PluginValidationError as error:
+            raise UsageError(f"{getattr(plugin, '__file__', plugin)}: {error}") from error
+
+    def register_installed(self) -> None:
+        """Registers the packages that have an `arthook` entry point."""
+        self._manager.load_setuptools_entrypoints("arthook")
+
+    def register_file(self, path: Path) -> None:
+        self.register(_import_file(path))
+
+    def adapters(self) -> list[Adapter]:
+        return self._gather("arthook_adapters")
+
+    def victims(self) -> list[Victim]:
+        return self._gather("arthook_victims")
+
+    def scenarios(self) -> list[Scenario]:
+        return self._gather("arthook_scenarios")
+
+    def signature_files(self) -> list[Path]:
+        return self._gather("arthook_signatures")
+
+    def _gather(self, hook: str) -> list[Any]:
+        return [item for items in getattr(self._manager.hook, hook)() for item in items]
+
+
+def _import_file(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"arthook_plugin_{path.stem}", path)
+    if spec is None or spec.loader is None or not path.is_file():
+        raise UsageError(f"the plugin {path} is not a Python file")
+    module = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise UsageError(f"the plugin {path} failed to load: {error!r}") from error
+    return module

@@ -1,0 +1,1 @@
+"""Reads, explains and groups Android crashes. Nothing here talks to a device."""

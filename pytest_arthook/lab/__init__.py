@@ -1,0 +1,1 @@
+"""Assembles and starts a device with no hardware."""

@@ -1,0 +1,1 @@
+"""Results as files: JUnit per device and one HTML page."""

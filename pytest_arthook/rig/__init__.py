@@ -1,0 +1,1 @@
+"""Turns selectors and sources into leased devices, started labs and builds."""

@@ -1,0 +1,1 @@
+"""Provokes a build on a device and grades what happens."""
