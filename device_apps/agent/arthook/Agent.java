@@ -1,0 +1,58 @@
+package arthook;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Starts the framework, runs one scenario and ends the process. Arguments are {@code key=value}. */
+public final class Agent {
+    private Agent() {}
+
+    public static void main(String[] arguments) {
+        run(arguments, new FileOutputStream(FileDescriptor.out));
+    }
+
+    /** Never returns. Each write to {@code host} is one whole event. */
+    public static void run(String[] arguments, OutputStream host) {
+        Event.sendTo(host);
+        // Android's own handler reports to the log and then dies by SIGKILL, like any outside kill.
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, thrown) -> end(Fault.describe("end", thrown)));
+        Event last;
+        try {
+            Context context = new Context(parse(arguments));
+            new Watchdog(context.number("stall_ms")).start();
+            new Event("start").send();
+            Scenario scenario = (Scenario) instantiate(context.text("scenario"));
+            context.startFramework();
+            new Event("ready").send();
+            scenario.run(context);
+            last = new Event("end").with("outcome", "passed");
+        } catch (Throwable thrown) {
+            last = Fault.describe("end", thrown);
+        }
+        end(last);
+    }
+
+    /** Only the first thread to get here is heard. */
+    static synchronized void end(Event last) {
+        System.out.flush();
+        last.send();
+        Runtime.getRuntime().halt(0);
+    }
+
+    static Object instantiate(String className) throws ReflectiveOperationException {
+        return Class.forName(className).getConstructor().newInstance();
+    }
+
+    private static Map<String, String> parse(String[] arguments) {
+        Map<String, String> settings = new HashMap<>();
+        for (String argument : arguments) {
+            int equals = argument.indexOf('=');
+            settings.put(argument.substring(0, equals), argument.substring(equals + 1));
+        }
+        return settings;
+    }
+}

@@ -1,0 +1,97 @@
+package arthook;
+
+import java.lang.reflect.Member;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What a scenario works with: the started framework, its settings, and ways to report. */
+public final class Context {
+    private static final String ADAPTER_OPTION = "option.";
+
+    /** One independent part of a scenario. */
+    public interface Case {
+        void run() throws Throwable;
+    }
+
+    private final Map<String, String> settings;
+    private Adapter adapter;
+    private int casesSeen;
+
+    Context(Map<String, String> settings) {
+        this.settings = settings;
+    }
+
+    void startFramework() {
+        if (!hooks()) return;
+        Map<String, String> options = new HashMap<>();
+        for (String key : settings.keySet()) {
+            if (key.startsWith(ADAPTER_OPTION)) {
+                options.put(key.substring(ADAPTER_OPTION.length()), settings.get(key));
+            }
+        }
+        try {
+            adapter = (Adapter) Agent.instantiate(text("adapter"));
+            adapter.start(options);
+        } catch (Throwable thrown) {
+            throw Fault.failedToStart(thrown);
+        }
+        progress();
+    }
+
+    /** False in a control run, which gives the same provocation with no framework. */
+    public boolean hooks() {
+        return has("adapter");
+    }
+
+    public Hook hook(Member target, Callback callback) throws Throwable {
+        return hooks() ? adapter.hook(target, callback) : () -> {};
+    }
+
+    /** A scenario that goes too long without calling this, or making a checked call, has hung. */
+    public void progress() {
+        Watchdog.progress();
+    }
+
+    /** Records a figure that shows the provocation was real. It appears in the reports. */
+    public void evidence(String name, Object value) {
+        new Event("evidence").with("name", name).with("value", value).send();
+    }
+
+    /**
+     * Runs a case and reports its outcome. The later cases run whatever happens: after a crash the
+     * host starts the scenario again, past this case. So the order of cases must not vary.
+     */
+    public void runCase(String name, Case body) {
+        if (casesSeen++ < number("cases_done")) return;
+        new Event("case").with("name", name).send();
+        progress();
+        try {
+            body.run();
+            new Event("case-end").with("outcome", "passed").send();
+        } catch (Throwable thrown) {
+            Fault.describe("case-end", thrown).send();
+        }
+    }
+
+    public boolean has(String setting) {
+        return settings.containsKey(setting);
+    }
+
+    public String text(String setting) {
+        if (!has(setting)) throw Fault.inconclusive("the agent was not given " + setting);
+        return settings.get(setting);
+    }
+
+    public int number(String setting) {
+        return Integer.parseInt(text(setting));
+    }
+
+    public boolean flag(String setting) {
+        return number(setting) != 0;
+    }
+
+    /** A setting's comma-separated items. */
+    public String[] list(String setting) {
+        return text(setting).isEmpty() ? new String[0] : text(setting).split(",");
+    }
+}

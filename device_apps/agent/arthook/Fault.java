@@ -1,0 +1,67 @@
+package arthook;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+
+/** Ends a scenario or one of its cases with a named outcome. */
+public final class Fault extends Error {
+    private static final long serialVersionUID = 1;
+
+    private final String outcome;
+
+    private Fault(String outcome, String detail, Throwable cause) {
+        super(detail, cause);
+        this.outcome = outcome;
+    }
+
+    public static Fault wrongValue(String detail) {
+        return new Fault("wrong-value", detail, null);
+    }
+
+    public static Fault hookMissed(String detail) {
+        return new Fault("hook-missed", detail, null);
+    }
+
+    public static Fault leakedGuard(String detail) {
+        return new Fault("leaked-guard", detail, null);
+    }
+
+    /** Nothing went wrong, but the provocation did not take, so surviving proves nothing. */
+    public static Fault inconclusive(String detail) {
+        return new Fault("inconclusive", detail, null);
+    }
+
+    static Fault failedToStart(Throwable cause) {
+        return new Fault("failed-to-start", cause.toString(), cause);
+    }
+
+    /** Grades anything thrown, however deep reflection or a framework has wrapped it. */
+    static Event describe(String eventName, Throwable thrown) {
+        Event event = new Event(eventName);
+        Throwable root = thrown;
+        for (int depth = 0; root.getCause() != null && !isGraded(root) && depth < 16; depth++) {
+            root = root.getCause();
+        }
+        if (root instanceof Unsupported) {
+            return event.with("outcome", "skipped").with("detail", root.getMessage());
+        }
+        if (root instanceof Fault) {
+            event.with("outcome", ((Fault) root).outcome).with("detail", root.getMessage());
+            return root.getCause() == null ? event : event.with("stack", stackOf(root.getCause()));
+        }
+        return event.with("outcome", root instanceof OutOfMemoryError ? "out-of-memory" : "threw")
+                .with("detail", root.toString())
+                .with("exception", root.getClass().getName())
+                .with("stack", stackOf(thrown));
+    }
+
+    private static boolean isGraded(Throwable thrown) {
+        return thrown instanceof Fault || thrown instanceof Unsupported;
+    }
+
+    private static String stackOf(Throwable thrown) {
+        StringWriter text = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(text));
+        return text.toString();
+    }
+}

@@ -1,0 +1,44 @@
+package arthook;
+
+/** What the instrumenter calls wherever ART can suspend a thread in a build's code. */
+public final class Probe {
+    // The agent's own sites. A build's ids start at 0.
+    static final int BEFORE_CALLBACK = -1;
+    static final int ORIGINAL = -2;
+    static final int AFTER_CALLBACK = -3;
+    public static final int AGENT_SITES = 3;
+
+    /** Told of each site that the watched thread reaches. */
+    public interface Listener {
+        void reached(int site);
+    }
+
+    private static volatile Listener listener;
+    private static volatile Runnable insideOriginal;
+    private static Thread watched;
+
+    private Probe() {}
+
+    public static void hit(int site) {
+        Listener current = listener;
+        if (current != null && Thread.currentThread() == watched) current.reached(site);
+    }
+
+    /** A victim calls this in its hooked method, so that the agent can collect or throw there. */
+    public static void insideOriginal() {
+        hit(ORIGINAL);
+        Runnable action = insideOriginal;
+        if (action != null) action.run();
+    }
+
+    /** Reports this thread's sites to {@code next}, or to nobody if it is null. */
+    public static void listen(Listener next) {
+        watched = Thread.currentThread();
+        listener = next;
+    }
+
+    /** Makes every victim's original method run {@code action}, or nothing if it is null. */
+    public static void runInsideOriginal(Runnable action) {
+        insideOriginal = action;
+    }
+}

@@ -1,0 +1,89 @@
+package arthook;
+
+import java.lang.reflect.Member;
+
+/** A freshly loaded victim with its hook. Every call through it is checked. */
+public final class Subject {
+    private static final ThreadLocal<int[]> CALLBACKS_RUN = new ThreadLocal<int[]>() {
+        @Override
+        protected int[] initialValue() {
+            return new int[2];
+        }
+    };
+    private static final int BEFORE = 0;
+    private static final int AFTER = 1;
+
+    private static final Callback COUNTING = new Callback() {
+        @Override
+        public void before(Object receiver, Object[] arguments) {
+            Probe.hit(Probe.BEFORE_CALLBACK);
+            CALLBACKS_RUN.get()[BEFORE]++;
+        }
+
+        @Override
+        public Object after(Object result) {
+            Probe.hit(Probe.AFTER_CALLBACK);
+            CALLBACKS_RUN.get()[AFTER]++;
+            return result;
+        }
+    };
+
+    private final Context context;
+    private final Ballast ballast;
+    private final Victim victim;
+    private final Member target;
+    private final Object[] classHolder;
+    private Hook hook;
+
+    /** With ballast for this many moves of the class under a mark-compact collector. */
+    public Subject(Context context, String victimClass, int ballastSlices) throws Exception {
+        this.context = context;
+        ballast = new Ballast(context.flag("ballast") ? ballastSlices : 0);
+        victim = VictimLoader.load(context, victimClass);
+        target = victim.target();
+        classHolder = new Object[] {target.getDeclaringClass()};
+    }
+
+    public void install() throws Throwable {
+        hook = context.hook(target, COUNTING);
+    }
+
+    public void remove() throws Throwable {
+        hook.remove();
+        hook = null;
+    }
+
+    /** Calls the victim. Its result must be right, and the hook must run if it is installed. */
+    public long call(int x) throws Throwable {
+        int[] ran = CALLBACKS_RUN.get();
+        ran[BEFORE] = 0;
+        ran[AFTER] = 0;
+        long result = victim.call(x);
+        if (hook != null && context.hooks() && (ran[BEFORE] == 0 || ran[AFTER] == 0)) {
+            throw Fault.hookMissed("the callback did not run on call " + x + " of " + target);
+        }
+        if (hook == null && ran[BEFORE] + ran[AFTER] != 0) {
+            throw Fault.wrongValue("the callback ran on " + target + " after its hook was removed");
+        }
+        long expected = victim.expected(x);
+        if (result != expected) {
+            throw Fault.wrongValue(
+                    "call " + x + " of " + target + " gave " + result + ", not " + expected);
+        }
+        context.progress();
+        return result;
+    }
+
+    public int classAddress() {
+        return Heap.addressOf(classHolder);
+    }
+
+    /** Makes the next GC move the class, whatever the collector. */
+    public void dropBallast() {
+        ballast.dropSlice();
+    }
+
+    public boolean hasBallast() {
+        return !ballast.isEmpty();
+    }
+}

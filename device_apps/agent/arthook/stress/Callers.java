@@ -1,0 +1,95 @@
+package arthook.stress;
+
+import arthook.Subject;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Threads that share out the calls, make garbage between them, and can be parked between them. */
+public final class Callers {
+    private static final int GARBAGE_ARRAYS_PER_CALL = 32;
+    private static final int GARBAGE_ARRAY_BYTES = 512;
+
+    private final class Caller extends Thread {
+        private final int first;
+        private volatile boolean inCall;
+        private volatile Object garbage;
+        private long sum;
+
+        Caller(int first) {
+            super("arthook-caller-" + first);
+            this.first = first;
+        }
+
+        @Override
+        public void run() {
+            try {
+                for (long x = first; x < calls; x += threads.size()) {
+                    if (x == calls / 2) halfway.run();
+                    for (int i = 0; i < GARBAGE_ARRAYS_PER_CALL; i++) {
+                        garbage = new byte[GARBAGE_ARRAY_BYTES];
+                    }
+                    enter();
+                    sum += subject.call((int) x);
+                    inCall = false;
+                }
+            } catch (Throwable thrown) {
+                getUncaughtExceptionHandler().uncaughtException(this, thrown);
+            }
+        }
+
+        // No lock on the usual path: it would order the very threads that should race.
+        private void enter() throws InterruptedException {
+            for (inCall = true; parked; inCall = true) {
+                inCall = false;
+                synchronized (Callers.this) {
+                    while (parked) Callers.this.wait();
+                }
+            }
+        }
+    }
+
+    private final List<Caller> threads = new ArrayList<>();
+    private final int calls;
+    private Runnable halfway;
+    private volatile Subject subject;
+    private volatile boolean parked;
+
+    public Callers(Subject subject, int calls, int threadCount) {
+        this.subject = subject;
+        this.calls = calls;
+        for (int i = 0; i < threadCount; i++) threads.add(new Caller(i));
+    }
+
+    /** Makes every call and returns the sum of the results. One caller runs {@code halfway}. */
+    public long run(Runnable halfway) throws InterruptedException {
+        this.halfway = halfway;
+        for (Caller caller : threads) caller.start();
+        long checksum = 0;
+        for (Caller caller : threads) {
+            caller.join();
+            checksum += caller.sum;
+        }
+        return checksum;
+    }
+
+    Subject subject() {
+        return subject;
+    }
+
+    void switchTo(Subject next) {
+        subject = next;
+    }
+
+    /** Returns once no caller is inside a call. If one never leaves, the watchdog ends the run. */
+    void park() throws InterruptedException {
+        parked = true;
+        for (Caller caller : threads) {
+            while (caller.inCall) Thread.sleep(0, 100_000);
+        }
+    }
+
+    synchronized void resume() {
+        parked = false;
+        notifyAll();
+    }
+}

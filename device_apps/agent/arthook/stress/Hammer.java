@@ -1,0 +1,99 @@
+package arthook.stress;
+
+import arthook.Context;
+import arthook.Event;
+import arthook.Heap;
+import arthook.Subject;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/** Collects over and over while the callers run, and counts the moves of the victim's class. */
+public final class Hammer extends Thread {
+    static final int BALLAST_SLICES = 8;
+    /** A guarded call waits for a running GC, so a rest as long as the GC leaves it half the time. */
+    private static final int REST_PER_GC_TIME = 1;
+    /** ART logs a line for every GC that is asked for. */
+    private static final long LEAST_REST_NS = 10_000_000;
+    private static final int REFUSALS_BEFORE_PARKING = 2;
+
+    private final Context context;
+    private final String victim;
+    private final Callers callers;
+    private final boolean needsFreshBallast = Heap.leavesSettledObjects();
+    private final Semaphore firstCollection = new Semaphore(0);
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private int collections;
+    private int refusals;
+    private int moves;
+    private int movesAtLastLoad;
+
+    public Hammer(Context context, String victim, Callers callers) {
+        super("arthook-hammer");
+        this.context = context;
+        this.victim = victim;
+        this.callers = callers;
+    }
+
+    /** Lets a short run wait until it has seen a GC. */
+    public void awaitCollection() {
+        firstCollection.acquireUninterruptibly();
+    }
+
+    /** Stops, and reports what it did as evidence. */
+    public void finish() throws InterruptedException {
+        stopped.countDown();
+        join();
+        context.evidence("gc_count", collections);
+        context.evidence("gcs_refused", refusals);
+        context.evidence("class_moves", moves);
+    }
+
+    @Override
+    public void run() {
+        try {
+            new Event("hammering").send();
+            long restNs;
+            do {
+                long start = System.nanoTime();
+                collectOnce();
+                restNs = Math.max(LEAST_REST_NS, (System.nanoTime() - start) * REST_PER_GC_TIME);
+            } while (!stopped.await(restNs, TimeUnit.NANOSECONDS));
+        } catch (Throwable thrown) {
+            getUncaughtExceptionHandler().uncaughtException(this, thrown);
+        }
+    }
+
+    private void collectOnce() throws Throwable {
+        if (needsFreshBallast && !callers.subject().hasBallast() && moves > movesAtLastLoad) reload();
+        Subject subject = callers.subject();
+        int before = subject.classAddress();
+        subject.dropBallast();
+        if (!collectAmidCalls()) {
+            callers.park();
+            Heap.collectOutsideCalls();
+            callers.resume();
+        }
+        if (subject.classAddress() != before) moves++;
+        if (collections++ == 0) firstCollection.release();
+    }
+
+    private boolean collectAmidCalls() {
+        for (int tries = 0; tries < REFUSALS_BEFORE_PARKING; tries++) {
+            if (Heap.collect()) return true;
+            refusals++;
+        }
+        return false;
+    }
+
+    /** Ballast is finite, and only what is loaded after it can slide. */
+    private void reload() throws Throwable {
+        callers.park();
+        Subject next = new Subject(context, victim, BALLAST_SLICES);
+        next.install();
+        next.call(1);
+        callers.switchTo(next);
+        movesAtLastLoad = moves;
+        callers.resume();
+    }
+}

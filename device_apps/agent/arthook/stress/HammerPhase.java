@@ -1,0 +1,27 @@
+package arthook.stress;
+
+import arthook.Context;
+import arthook.Heap;
+import arthook.Scenario;
+import arthook.Subject;
+
+/** Calls through one hook from several threads, against the hammer unless it is switched off. */
+public final class HammerPhase implements Scenario {
+    @Override
+    public void run(Context context) throws Throwable {
+        String victim = context.list("victims")[0];
+        Subject subject = new Subject(context, victim, Hammer.BALLAST_SLICES);
+        subject.install();
+        // A fault on this call is not the hammer's doing.
+        subject.call(1);
+        Callers callers = new Callers(subject, context.number("calls"), context.number("threads"));
+        Hammer hammer = context.flag("hammer") ? new Hammer(context, victim, callers) : null;
+        long start = System.nanoTime();
+        if (hammer != null) hammer.start();
+        long checksum = callers.run(hammer != null ? hammer::awaitCollection : () -> {});
+        context.evidence("call_time_ms", (System.nanoTime() - start) / 1_000_000);
+        if (hammer != null) hammer.finish();
+        Heap.collectOutsideCalls();
+        context.evidence("checksum", checksum);
+    }
+}
