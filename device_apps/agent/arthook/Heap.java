@@ -35,6 +35,14 @@ public final class Heap {
         throw Fault.leakedGuard("ART still refuses to collect, with no hooked call under way");
     }
 
+    /** Leaves room for a whole cycle after each GC, so that ART starts none of its own accord. */
+    public static void makeRoom() throws ReflectiveOperationException {
+        Class<?> runtime = Class.forName("dalvik.system.VMRuntime");
+        runtime.getMethod("setTargetHeapUtilization", float.class)
+                .invoke(runtime.getMethod("getRuntime").invoke(null), 0.1f);
+        collectOutsideCalls();
+    }
+
     /** True of a collector that moves an object only when garbage lies below it, or never. */
     public static boolean leavesSettledObjects() {
         Object[] holder = {new Object()};

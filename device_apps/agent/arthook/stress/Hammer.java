@@ -1,7 +1,6 @@
 package arthook.stress;
 
 import arthook.Context;
-import arthook.Event;
 import arthook.Heap;
 import arthook.Subject;
 import java.util.concurrent.CountDownLatch;
@@ -52,7 +51,6 @@ public final class Hammer extends Thread {
     @Override
     public void run() {
         try {
-            new Event("hammering").send();
             long restNs;
             do {
                 long start = System.nanoTime();

@@ -1,6 +1,7 @@
 package arthook.stress;
 
 import arthook.Context;
+import arthook.Event;
 import arthook.Heap;
 import arthook.Scenario;
 import arthook.Subject;
@@ -16,6 +17,7 @@ public final class HammerPhase implements Scenario {
         subject.call(1);
         Callers callers = new Callers(subject, context.number("calls"), context.number("threads"));
         Hammer hammer = context.flag("hammer") ? new Hammer(context, victim, callers) : null;
+        new Event("calling").send();
         long start = System.nanoTime();
         if (hammer != null) hammer.start();
         long checksum = callers.run(hammer != null ? hammer::awaitCollection : () -> {});

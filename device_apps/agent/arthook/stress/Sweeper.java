@@ -2,6 +2,7 @@ package arthook.stress;
 
 import arthook.Context;
 import arthook.Event;
+import arthook.Heap;
 import arthook.Scenario;
 import arthook.Subject;
 
@@ -12,6 +13,7 @@ public final class Sweeper implements Scenario {
 
     @Override
     public void run(Context context) throws Throwable {
+        Heap.makeRoom();
         String[] victims = context.list("victims");
         for (String arming : context.list("armings")) {
             String[] fields = arming.split("[.]");

@@ -32,6 +32,7 @@ public final class Tracer implements Scenario, Cycle.Observer, Probe.Listener {
             int site = Integer.parseInt(id);
             announcements[site + Probe.AGENT_SITES] = new Event("own-gc").with("site", site).encoded();
         }
+        Heap.makeRoom();
         String[] victims = context.list("victims");
         for (int victim = 0; victim < victims.length; victim++) {
             for (int round = 0; round < ROUNDS; round++) {

@@ -1,0 +1,14 @@
+# Copies ART 14's source here and patches it to build with libstdc++ and to run on libcore 10.
+set -eu
+[ -e prepared ] && exit
+rm -rf ./*
+(cd ../source; tar -c --exclude=./test --exclude=./.pc .) | tar -x --no-same-owner
+mkdir -p debian/out
+# An empty std::array has size 1 in libstdc++.
+sed -i 's/sizeof(vregs)/vregs.size() * sizeof(uint32_t)/' runtime/art_method-inl.h
+# Skip the intrinsics whose methods libcore 10 lacks.
+perl -0pi -e '
+  s/LOG\(FATAL\) << "Could not find (class|method) of intrinsic ".*?;/self->ClearException(); return nullptr;/gs;
+  s/CHECK_EQ\(method->GetInvokeType\(\), invoke_type\);/if (method == nullptr || method->GetInvokeType() != invoke_type) return false;/g
+' runtime/runtime_intrinsics.cc
+touch prepared

@@ -1,0 +1,94 @@
+"""javac, java and d8."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from pytest_arthook.builds.maven import maven_jars
+from pytest_arthook.core import tools
+from pytest_arthook.core.errors import BuildError, ToolError
+from pytest_arthook.core.sdk import newest_in_sdk
+
+D8 = "com.android.tools:r8:8.5.35"
+# Android 4.1's API, the newest that needs no SDK.
+ANDROID_STUBS = "com.google.android:android:4.1.1.4"
+MIN_API = 21
+TIMEOUT_S = 900
+# These programs run for seconds, which the optimising JIT would only lengthen.
+_QUICK_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto")
+_JDK_REMEDY = "Install a JDK, 11 or newer (Debian and Ubuntu: sudo apt-get install default-jdk)."
+
+
+def jdk_tool(name: str) -> Path:
+    home = os.environ.get("JAVA_HOME")
+    in_home = shutil.which(name, path=Path(home, "bin")) if home else None
+    return Path(in_home) if in_home else tools.require(name, _JDK_REMEDY)
+
+
+def java(classpath: Iterable[Path], main_class: str, arguments: Sequence[str | Path]) -> str:
+    command = [jdk_tool("java"), *_QUICK_JVM, "-cp", _joined(classpath), main_class, *arguments]
+    return tools.run(command, timeout_s=TIMEOUT_S)
+
+
+def javac(
+    sources: Iterable[Path],
+    out: Path,
+    classpath: Iterable[Path] = (),
+    options: Sequence[str] = ("--release", "8"),
+) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        # A file, as a command line is too short for many sources.
+        listing = Path(scratch, "sources")
+        quoted = (f'"{source.absolute().as_posix()}"' for source in sources)
+        listing.write_text("\n".join(quoted), encoding="utf-8")
+        command = [jdk_tool("javac"), *(f"-J{option}" for option in _QUICK_JVM), *options]
+        command += ["-g", "-proc:none", "-encoding", "UTF-8", "-Xlint:-options", "-d", out]
+        try:
+            path = _joined([out, *classpath])
+            tools.run([*command, "-cp", path, f"@{listing}"], timeout_s=TIMEOUT_S)
+        except tools.ToolFailed as failure:
+            raise BuildError(str(failure)) from failure
+
+
+def d8(
+    inputs: Iterable[Path],
+    out: Path,
+    classpath: Iterable[Path] = (),
+    options: Sequence[str] = ("--min-api", str(MIN_API)),
+) -> None:
+    """Dexes jars into the jar `out`. Debug mode keeps every line number and every probe."""
+    libraries = [word for path in classpath for word in ("--classpath", path)]
+    try:
+        arguments: list[str | Path] = [*options, "--output", out, *libraries, *inputs]
+        java([d8_jar()], "com.android.tools.r8.D8", arguments)
+    except tools.ToolFailed as failure:
+        errors = [line for line in failure.output.splitlines() if not line.startswith("\t")]
+        first = next((at for at, line in enumerate(errors) if line.startswith("Error")), 0)
+        raise BuildError("d8 cannot dex it: " + "\n".join(errors[first : first + 3])) from failure
+
+
+def d8_jar() -> Path:
+    try:
+        return newest_in_sdk("build-tools/*/lib/d8.jar") or maven_jars(D8)[0]
+    except BuildError as error:
+        raise ToolError(
+            "there is no d8. Install the Android SDK's build-tools and set ANDROID_HOME, or give "
+            f"Maven the URL of Google's repository, where d8 is published.\n{error}"
+        ) from error
+
+
+def android_jar() -> Path:
+    return newest_in_sdk("platforms/android-*/android.jar") or maven_jars(ANDROID_STUBS)[0]
+
+
+def platform_libraries() -> list[str]:
+    """What d8 must see of the platform to desugar a build's lambdas and default methods."""
+    sdk = newest_in_sdk("platforms/android-*/android.jar")
+    return ["--lib", str(sdk or jdk_tool("javac").resolve().parent.parent)]
+
+
+def _joined(paths: Iterable[Path]) -> str:
+    return os.pathsep.join(map(str, paths))

@@ -1,0 +1,79 @@
+"""Builds Android 10's class library, in Java and in C, from Debian 11's source."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from pytest_arthook.builds import toolchain
+from pytest_arthook.builds.jars import read_jar, read_tree, write_jar
+from pytest_arthook.core import progress
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.lab import art10, debian
+from pytest_arthook.lab.cpus import X86_64, Cpu
+from pytest_arthook.lab.workshop import make, recipe, work
+
+# A platform build keeps java.* as it is, but still has its lambdas desugared.
+DEX_OPTIONS = ("--release", "--min-api", "29", "--android-platform-build")
+
+
+def source() -> Path:
+    def prepare(out: Path) -> None:
+        pristine = debian.source(debian.BULLSEYE, "android-platform-libcore", art10.sysroot(X86_64))
+        work(["sh", "../src/libcore/prepare.sh"], out, {"source": pristine})
+
+    return cached("libcore", _source_key(), prepare)
+
+
+def classes() -> Path:
+    """A jar of libcore's class files and resources."""
+
+    def compile_java(out: Path) -> None:
+        root = source()
+        progress.say("lab: compiling libcore")
+        sources = [root / name for name in (root / "sources.txt").read_text().split()]
+        options = ("-nowarn", "-source", "8", "-target", "8", "-bootclasspath", str(out))
+        toolchain.javac(sources, out / "classes", [_icu4j()], options)
+        entries = read_tree(out / "classes") | read_tree(root / "ojluni/src/main/resources")
+        write_jar(out / "classes.jar", entries | read_tree(root / "luni/src/main/java", "*.properties"))
+        shutil.rmtree(out / "classes")
+
+    return cached("libcore", digest("classes", _source_key()), compile_java) / "classes.jar"
+
+
+def boot_jar(class_jar: Path) -> Path:
+    """The jar, dexed for the boot class path, with its resources."""
+
+    def dex(out: Path) -> None:
+        progress.say(f"lab: dexing {class_jar.name}")
+        toolchain.d8([class_jar], out / "dex.zip", [classes(), _icu4j()], DEX_OPTIONS)
+        kept = {name: data for name, data in read_jar(class_jar).items() if not name.endswith(".class")}
+        write_jar(out / "boot.jar", kept | read_jar(out / "dex.zip"))
+        (out / "dex.zip").unlink()
+
+    return cached("libcore", digest(class_jar, *DEX_OPTIONS), dex) / "boot.jar"
+
+
+def icu4j_boot_jar() -> Path:
+    return boot_jar(_icu4j())
+
+
+def jni_libraries(art_version: int, cpu: Cpu, inputs: Mapping[str, Path]) -> Path:
+    """`inputs` are the `sysroot` and the `art` source to compile against."""
+
+    def compile_c(out: Path) -> None:
+        helpers = art10.sysroot(X86_64) / "usr/include/android"
+        every = {**inputs, "libcore": source(), "helpers10": helpers}
+        progress.say(f"lab: compiling libcore's native code for ART {art_version} on {cpu.abi}")
+        isa = "arm64" if cpu.emulated else "x86_64"
+        make("libcore/jni.mk", out, every, f"TRIPLE={cpu.triple}", f"ISA={isa}", f"ART={art_version}")
+
+    key = digest(str(art_version), cpu.abi, recipe("libcore"))
+    return cached("libcore", key, compile_c) / "lib"
+
+
+def _source_key() -> str:
+    return digest(recipe("libcore", "prepare.sh"))
+
+
+def _icu4j() -> Path:
+    return (art10.sysroot(X86_64) / "usr/share/java/icu4j.jar").resolve()
