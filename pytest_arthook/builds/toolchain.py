@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from pytest_arthook.builds.jars import read_jar, write_jar
 from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.core import tools
 from pytest_arthook.core.errors import BuildError, ToolError
@@ -56,8 +57,8 @@ def javac(
 def d8(
     inputs: Iterable[Path],
     out: Path,
-    classpath: Iterable[Path] = (),
-    options: Sequence[str] = ("--min-api", str(MIN_API)),
+    classpath: Iterable[Path],
+    options: Sequence[str],
 ) -> None:
     """Dexes jars into the jar `out`. Debug mode keeps every line number and every probe."""
     libraries = [word for path in classpath for word in ("--classpath", path)]
@@ -84,10 +85,18 @@ def android_jar() -> Path:
     return newest_in_sdk("platforms/android-*/android.jar") or maven_jars(ANDROID_STUBS)[0]
 
 
-def platform_libraries() -> list[str]:
-    """What d8 must see of the platform to desugar a build's lambdas and default methods."""
-    sdk = newest_in_sdk("platforms/android-*/android.jar")
-    return ["--lib", str(sdk or jdk_tool("javac").resolve().parent.parent)]
+def jdk_home() -> Path:
+    return jdk_tool("javac").resolve().parent.parent
+
+
+def dex_jar(inputs: Sequence[Path], out: Path, classpath: Iterable[Path]) -> None:
+    """For a class path on Android 5 and later. It keeps the inputs' resources."""
+    # d8 must see the platform to desugar lambdas and default methods.
+    platform = newest_in_sdk("platforms/android-*/android.jar") or jdk_home()
+    d8(inputs, out, classpath, ("--min-api", str(MIN_API), "--lib", str(platform)))
+    entries = {name: data for jar in inputs for name, data in read_jar(jar).items()}
+    resources = {name: data for name, data in entries.items() if not name.endswith(".class")}
+    write_jar(out, resources | read_jar(out))
 
 
 def _joined(paths: Iterable[Path]) -> str:

@@ -6,13 +6,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pytest_arthook.builds import toolchain
+from pytest_arthook.builds.jars import read_jar, read_tree, write_jar
+from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.lab import debian
 from pytest_arthook.lab.cpus import X86_64, Cpu
 from pytest_arthook.lab.workshop import make, recipe, work
 
-PACKAGES = """android-libbase-dev android-liblog-dev android-libnativehelper-dev android-libziparchive-dev android-libboringssl-dev android-libbacktrace-dev android-libcutils-dev android-platform-system-core-headers android-libart libicu-dev libexpat1-dev zlib1g-dev libcap-dev libtinyxml2-dev liblz4-dev libstdc++-12-dev libc6-dev"""
+PACKAGES = " ".join(
+    [
+        "android-libbase-dev android-liblog-dev android-libnativehelper-dev",
+        "android-libziparchive-dev android-libboringssl-dev android-libbacktrace-dev",
+        "android-libcutils-dev android-platform-system-core-headers android-libart libicu-dev",
+        "libexpat1-dev zlib1g-dev libcap-dev libtinyxml2-dev liblz4-dev libstdc++-12-dev libc6-dev",
+    ]
+)
+JAVASSIST = "org.javassist:javassist:3.30.2-GA"
 COMPILE_TIMEOUT_S = 3 * 3600
 REPORT_EVERY_S = 30
 
@@ -32,6 +43,19 @@ def libraries(cpu: Cpu) -> Path:
     return cached("art14", key, lambda out: _compile(cpu, out), resume=True) / "lib"
 
 
+def ported(libcore: Path) -> Path:
+    """A jar of libcore 10, reshaped to what this ART expects of its core classes."""
+
+    def port(out: Path) -> None:
+        javassist = maven_jars(JAVASSIST)
+        toolchain.javac([program], out / "tool", javassist, ("--release", "11"))
+        toolchain.java([out / "tool", *javassist], "Port", [source(), libcore, out / "changed"])
+        write_jar(out / "classes.jar", read_jar(libcore) | read_tree(out / "changed"))
+
+    program = recipe("art14", "Port.java")
+    return cached("libcore", digest(program, libcore), port) / "classes.jar"
+
+
 def _compile(cpu: Cpu, out: Path) -> None:
     inputs = {"source": source(), "sysroot": sysroot(cpu)}
     variables = (f"TRIPLE={cpu.triple}", f"DEB_HOST_ARCH={cpu.debian}")
@@ -39,7 +63,7 @@ def _compile(cpu: Cpu, out: Path) -> None:
     work(["sh", "../src/art14/prepare.sh"], out, inputs)
     make("art14/libart.mk", out, inputs, *variables, "-B", "generated")
     with _estimates(out):
-        make("art14/libart.mk", out, inputs, *variables, "-k", "libraries", timeout_s=COMPILE_TIMEOUT_S)
+        make("art14/libart.mk", out, inputs, *variables, "libraries", timeout_s=COMPILE_TIMEOUT_S)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from pytest_arthook.builds.build import Build
 from pytest_arthook.builds.programs import Program, agent_program
-from pytest_arthook.builds.staging import stage, stage_file
+from pytest_arthook.builds.staging import stage_file, stage_folder
 from pytest_arthook.devices.device import Device
 
 # Up to Android 7 the default collector never moves a class.
@@ -53,9 +53,10 @@ def app_process_command(device: Device, launch: Launch) -> tuple[list[str], dict
     jars = [stage_file(device, program.jar) for program in (agent_program(), *launch.programs)]
     program, env = "app_process", {}
     if launch.build is not None:
-        staged = stage(device, launch.build)
-        jars.append(staged.probed if launch.probed else staged.plain)
-        program, env = staged.app_process, {"LD_LIBRARY_PATH": staged.library_dir}
+        abi = launch.build.abi_for(device.name, device.info.abis)
+        jars.append(stage_file(device, launch.build.probed_jar if launch.probed else launch.build.plain_jar))
+        program += "64" if "64" in abi else "32"
+        env["LD_LIBRARY_PATH"] = stage_folder(device, launch.build.libraries(abi))
     options = [ROOM_AFTER_GC]
     if device.api <= LAST_API_WITHOUT_MOVING_GC:
         options.append("-Xgc:SS")

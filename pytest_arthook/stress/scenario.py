@@ -13,7 +13,7 @@ from pytest_arthook.stress.victims import victim_classes, victim_names
 
 
 def run_scenario(target: Target, scenario: Scenario) -> Result:
-    program = compile_program([scenario.source], against=target.build)
+    program = compile_program([scenario.source], against=target.build.classes if target.build else None)
     target = target.within(scenario.timeout_s)
     result = Result(scenario.name)
     replay = target.replay("check", "--scenario", scenario.name)

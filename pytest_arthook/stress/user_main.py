@@ -22,7 +22,7 @@ def run_main(
     target: Target, source: Path, arguments: Sequence[str], timeout_s: float = DEFAULT_TIMEOUT_S
 ) -> MainRun:
     """A main reports no progress, so one that is still running at the timeout has hung."""
-    program = compile_program([source], against=target.build)
+    program = compile_program([source], against=target.build.classes if target.build else None)
     settings = {
         "main": java_class_name(source),
         "arguments": str(len(arguments)),

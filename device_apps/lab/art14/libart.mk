@@ -15,13 +15,15 @@ include debian/libart.mk
 srcs = $(shell sed -n '/$(2)/,/]/{p;/]/q}' $(1)/Android.bp | grep -oE '[a-z0-9_/]+\.(cc|h)\b' | sed 's:^:$(1)/:')
 PROFILE := $(patsubst %.cc,%.o,$(call srcs,libprofile,srcs: .$$))
 JIT_SOURCES := $(call srcs,compiler,srcs: .$$) $(call srcs,compiler,x86: {) $(call srcs,compiler,x86_64: {)
+OPERATOR_HEADERS := $(addprefix compiler/,\
+  $(shell sed -n '/name: "art_compiler_operator_srcs/,/^}/p' compiler/Android.bp | grep -oE '[a-z0-9_/]+\.h\b'))
 JIT := $(JIT_SOURCES:.cc=.o) debian/out/compiler_operators.o
 OBJECTS := $(OBJECTS_CXX) $(PROFILE) $(if $(filter x86_64,$(CPU)),$(JIT))
 LINK := $(PLAIN_CXX) -shared -Wl,--build-id=sha1
 
 # Made again on every start, as an interrupted one may have left them cut short.
 generated: debian/out/asm_defines.h debian/out/operator_out.cc debian/out/mterp_$(CPU).S
-	tools/generate_operator_out.py compiler $(call srcs,compiler,name: "art_compiler_operator_srcs) \
+	tools/generate_operator_out.py compiler $(OPERATOR_HEADERS) \
 	  > debian/out/compiler_operators.cc
 	echo $(words $(OBJECTS)) > object-count
 

@@ -6,6 +6,9 @@ rm -rf ./*
 mkdir -p debian/out
 # An empty std::array has size 1 in libstdc++.
 sed -i 's/sizeof(vregs)/vregs.size() * sizeof(uint32_t)/' runtime/art_method-inl.h
+# Its iterators differ by allocator.
+sed -i 's/^static ArenaVector<LiveInterval/static ScopedArenaVector<LiveInterval/' \
+  compiler/optimizing/register_allocator_linear_scan.cc
 # Skip the intrinsics whose methods libcore 10 lacks.
 perl -0pi -e '
   s/LOG\(FATAL\) << "Could not find (class|method) of intrinsic ".*?;/self->ClearException(); return nullptr;/gs;

@@ -1,0 +1,38 @@
+package arthook.adapters;
+
+import arthook.Adapter;
+import arthook.Callback;
+import arthook.Hook;
+import arthook.Unsupported;
+import arthook.sample.Hooks;
+import arthook.sample.Listener;
+import java.lang.reflect.Member;
+import java.lang.reflect.Proxy;
+import java.util.Map;
+
+/** Drives the samples. */
+public final class SampleAdapter implements Adapter {
+    @Override
+    public void start(Map<String, String> options) {
+        Hooks.start();
+    }
+
+    @Override
+    public Hook hook(Member target, Callback callback) throws Exception {
+        if (Proxy.isProxyClass(target.getDeclaringClass())) {
+            throw new Unsupported("the samples do not hook proxy methods");
+        }
+        Hooks.hook(target, new Listener() {
+            @Override
+            public void before(Object receiver, Object[] arguments) {
+                callback.before(receiver, arguments);
+            }
+
+            @Override
+            public Object after(Object result) {
+                return callback.after(result);
+            }
+        });
+        return () -> Hooks.unhook(target);
+    }
+}

@@ -1,0 +1,29 @@
+package arthook;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Starts Pine or a fork, for its own adapter and for Xposed's on top of it. */
+public final class PineOptions {
+    /** In the order of Pine's HookMode. */
+    private static final List<String> MODES =
+            Arrays.asList("auto", "inline", "replacement", "inline-without-jit");
+
+    private PineOptions() {}
+
+    public static void start(Class<?> entry, Class<?> config, Map<String, String> options) throws Exception {
+        // Else it logs every call.
+        config.getField("debug").setBoolean(null, false);
+        // A debuggable runtime bypasses a replaced entry point unless Pine is told.
+        config.getField("debuggable").setBoolean(null, Boolean.getBoolean("arthook.debuggable"));
+        entry.getMethod("ensureInitialized").invoke(null);
+        String mode = options.get("mode");
+        if (mode == null) return;
+        int number = MODES.indexOf(mode.toLowerCase(Locale.ROOT).replace('_', '-'));
+        if (number < 0) throw new IllegalArgumentException("mode must be one of " + MODES + ", not " + mode);
+        // After initialising, which resets it.
+        entry.getMethod("setHookMode", int.class).invoke(null, number);
+    }
+}

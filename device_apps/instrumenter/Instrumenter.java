@@ -1,0 +1,172 @@
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.*;
+
+/**
+ * usage: Instrumenter IN.jar OUT.jar SITES.tsv
+ *
+ * <p>Calls {@code Probe.hit} wherever ART can suspend a thread. A site's id is its row in the table.
+ */
+public final class Instrumenter implements Opcodes {
+    private static final String[] PRIMITIVES =
+            {"boolean", "char", "float", "double", "byte", "short", "int", "long"};
+
+    private final Set<String> nativeMethods = new HashSet<>();
+    private final Writer table;
+    private int nextSite;
+
+    private Instrumenter(Writer table) {
+        this.table = table;
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        Map<String, byte[]> entries = new TreeMap<>();
+        try (FileSystem jar = FileSystems.newFileSystem(Paths.get(arguments[0]), (ClassLoader) null)) {
+            for (Path file : Files.walk(jar.getPath("/")).filter(Files::isRegularFile).toArray(Path[]::new)) {
+                entries.put(file.toString().substring(1), Files.readAllBytes(file));
+            }
+        }
+        try (Writer table = Files.newBufferedWriter(Paths.get(arguments[2]));
+                ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(Paths.get(arguments[1])))) {
+            Instrumenter instrumenter = new Instrumenter(table);
+            eachOwnClass(entries, instrumenter::noteNativeMethods);
+            eachOwnClass(entries, instrumenter::probe);
+            for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+                out.putNextEntry(new ZipEntry(entry.getKey()));
+                out.write(entry.getValue());
+            }
+        }
+    }
+
+    private interface Pass {
+        byte[] apply(byte[] classFile) throws Exception;
+    }
+
+    /** Kotlin's runtime is to a build what the platform is: only the calls into it are sites. */
+    private static void eachOwnClass(Map<String, byte[]> entries, Pass pass) {
+        for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+            if (!entry.getKey().endsWith(".class") || entry.getKey().startsWith("kotlin/")) continue;
+            try {
+                entry.setValue(pass.apply(entry.getValue()));
+            } catch (Exception error) {
+                System.err.println(entry.getKey() + ": " + error);
+                System.exit(1);
+            }
+        }
+    }
+
+    private byte[] noteNativeMethods(byte[] classFile) {
+        ClassNode type = new ClassNode();
+        new ClassReader(classFile).accept(type, ClassReader.SKIP_CODE);
+        for (MethodNode method : type.methods) {
+            if ((method.access & ACC_NATIVE) != 0) nativeMethods.add(type.name + method.name + method.desc);
+        }
+        return classFile;
+    }
+
+    private byte[] probe(byte[] classFile) throws Exception {
+        ClassNode type = new ClassNode();
+        new ClassReader(classFile).accept(type, 0);
+        for (MethodNode method : type.methods) probe(type, method);
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+        type.accept(writer);
+        return writer.toByteArray();
+    }
+
+    private void probe(ClassNode type, MethodNode method) throws Exception {
+        Map<AbstractInsnNode, String> variables = Variables.ofAllocations(type.name, method);
+        Set<LabelNode> passed = new HashSet<>();
+        int line = 0;
+        for (AbstractInsnNode step : method.instructions.toArray()) {
+            if (step instanceof LabelNode) passed.add((LabelNode) step);
+            if (step instanceof LineNumberNode) line = ((LineNumberNode) step).line;
+            String[] kindAndTarget = describe(step, passed);
+            if (kindAndTarget == null) continue;
+            writeRow(type.name.replace('/', '.'), method.name, method.desc, type.sourceFile, "" + line,
+                    kindAndTarget[0], kindAndTarget[1], variables.get(step), callsNative(step) ? "1" : "");
+            InsnList hit = new InsnList();
+            hit.add(new LdcInsnNode(nextSite++));
+            hit.add(new MethodInsnNode(INVOKESTATIC, "arthook/Probe", "hit", "(I)V"));
+            // Stack maps name a new object by the label on its instruction, which must stay there.
+            if (step.getOpcode() == NEW) {
+                method.instructions.insert(step, hit);
+            } else {
+                method.instructions.insertBefore(step, hit);
+            }
+        }
+    }
+
+    private static String[] describe(AbstractInsnNode step, Set<LabelNode> passed) {
+        if (step instanceof MethodInsnNode) {
+            MethodInsnNode call = (MethodInsnNode) step;
+            return new String[] {"call", nameOf(call.owner) + "." + call.name};
+        }
+        switch (step.getOpcode()) {
+            case INVOKEDYNAMIC:
+                // d8 makes this a new object if it captures or joins anything.
+                InvokeDynamicInsnNode dynamic = (InvokeDynamicInsnNode) step;
+                Type made = Type.getReturnType(dynamic.desc);
+                boolean allocates = made.getSort() == Type.OBJECT && !dynamic.desc.startsWith("()");
+                return new String[] {allocates ? "new" : "call", made.getClassName()};
+            case NEW:
+                return new String[] {"new", nameOf(((TypeInsnNode) step).desc)};
+            case NEWARRAY:
+                return new String[] {"array", PRIMITIVES[((IntInsnNode) step).operand - T_BOOLEAN] + "[]"};
+            case ANEWARRAY:
+                return new String[] {"array", nameOf(((TypeInsnNode) step).desc) + "[]"};
+            case MULTIANEWARRAY:
+                return new String[] {"array", nameOf(((MultiANewArrayInsnNode) step).desc)};
+            default:
+                return jumpTargets(step).stream().anyMatch(passed::contains) ? new String[] {"loop", ""} : null;
+        }
+    }
+
+    private static List<LabelNode> jumpTargets(AbstractInsnNode step) {
+        List<LabelNode> targets = new ArrayList<>();
+        if (step instanceof JumpInsnNode) {
+            targets.add(((JumpInsnNode) step).label);
+        } else if (step instanceof TableSwitchInsnNode) {
+            targets.add(((TableSwitchInsnNode) step).dflt);
+            targets.addAll(((TableSwitchInsnNode) step).labels);
+        } else if (step instanceof LookupSwitchInsnNode) {
+            targets.add(((LookupSwitchInsnNode) step).dflt);
+            targets.addAll(((LookupSwitchInsnNode) step).labels);
+        }
+        return targets;
+    }
+
+    private boolean callsNative(AbstractInsnNode step) {
+        if (!(step instanceof MethodInsnNode)) return false;
+        MethodInsnNode call = (MethodInsnNode) step;
+        return nativeMethods.contains(call.owner + call.name + call.desc);
+    }
+
+    private static String nameOf(String internalName) {
+        return Type.getObjectType(internalName).getClassName();
+    }
+
+    private void writeRow(String... cells) throws IOException {
+        for (int i = 0; i < cells.length; i++) {
+            // An obfuscator may put anything in a name.
+            table.write(cells[i] == null ? "" : cells[i].replaceAll("[\\p{Cc}\\p{Cs}]", "?"));
+            table.write(i + 1 < cells.length ? '\t' : '\n');
+        }
+    }
+}

@@ -1,0 +1,5 @@
+package arthook.sample;
+
+interface CallGuard {
+    Guard GUARD = Guard.COPYING;
+}

@@ -1,0 +1,88 @@
+"""The built-in adapters, and the choice of one from the classes that a build holds."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from pytest_arthook.builds.programs import read_source
+from pytest_arthook.builds.spec import BuildSpec
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.extensions import Adapter
+from pytest_arthook.core.hooks import Hooks, hookimpl
+from pytest_arthook.core.resources import device_app
+
+# The option that names an adapter, for a build that more than one can drive.
+CHOICE = "adapter"
+
+
+@hookimpl
+def arthook_adapters() -> Iterable[Adapter]:
+    """Xposed comes first: who adds Pine's xposed AAR to its core means to test that."""
+    return [
+        Adapter("xposed", device_app("adapters", "XposedAdapter.java"), _xposed, ("mode",)),
+        Adapter("pine", device_app("adapters", "PineAdapter.java"), _pine_family, ("mode",)),
+        Adapter("sample", device_app("adapters", "SampleAdapter.java"), _sample),
+    ]
+
+
+def choose_adapter(hooks: Hooks, spec: BuildSpec, classes: Collection[str]) -> tuple[Adapter, str]:
+    """The adapter, and its Java with this build's names in it."""
+    offered = [each for each in hooks.adapters() if spec.options.get(CHOICE, each.name) == each.name]
+    for adapter in offered:
+        if (names := adapter.recognise(classes)) is None:
+            continue
+        if unknown := set(spec.options) - {CHOICE, *adapter.options}:
+            takes = ", ".join(adapter.options) or "none"
+            raise BuildError(f"the {adapter.name} adapter has no option {min(unknown)!r}; it takes {takes}")
+        return adapter, _renamed(read_source(adapter.source), names)
+    packages = sorted({name.rpartition(".")[0] for name in classes}, key=lambda name: (len(name), name))
+    raise BuildError(
+        f"{spec.source} holds no hook framework that "
+        f"{f'the {spec.options[CHOICE]!r}' if CHOICE in spec.options else 'any'} adapter knows (its "
+        f"packages: {', '.join(packages[:3]) or 'none'}). There are adapters for: "
+        f"{', '.join(each.name for each in hooks.adapters())}. To add one, see docs/extending.md."
+    )
+
+
+def _renamed(source: str, names: Mapping[str, str]) -> str:
+    if not names:
+        return source
+    return re.sub(rf"\b(?:{'|'.join(map(re.escape, names))})\b", lambda old: names[old[0]], source)
+
+
+def _sample(classes: Collection[str]) -> Mapping[str, str] | None:
+    return {} if "arthook.sample.Hooks" in classes else None
+
+
+def _pine_family(classes: Collection[str]) -> Mapping[str, str] | None:
+    """By the shape of its API, as forks rename the package and the entry class."""
+    for entry in _outer_classes(classes, "CallFrame"):
+        package = entry.rpartition(".")[0]
+        configs = sorted(
+            (name for name in classes if re.fullmatch(rf"{re.escape(package)}\.(?!Build)\w*Config", name)),
+            key=lambda name: (name != f"{entry}Config", name),
+        )
+        callbacks = [name for name in _outer_classes(classes, "Unhook") if name.startswith(package)]
+        callbacks = [name for name in callbacks if f"{name}$MethodHookParam" not in classes]
+        if f"{entry}$HookRecord" in classes and configs and callbacks:
+            return {
+                "top.canyie.pine.Pine": entry,
+                "top.canyie.pine.PineConfig": configs[0],
+                "top.canyie.pine.callback.MethodHook": callbacks[0],
+            }
+    return None
+
+
+def _xposed(classes: Collection[str]) -> Mapping[str, str] | None:
+    for callback in _outer_classes(classes, "MethodHookParam"):
+        package = re.escape(callback.rpartition(".")[0])
+        if bridges := sorted(name for name in classes if re.fullmatch(rf"{package}\.\w*Bridge", name)):
+            return {
+                "de.robv.android.xposed.XposedBridge": bridges[0],
+                "de.robv.android.xposed.XC_MethodHook": callback,
+                **(_pine_family(classes) or {}),
+            }
+    return None
+
+
+def _outer_classes(classes: Collection[str], inner: str) -> list[str]:
+    return sorted(name.rpartition("$")[0] for name in classes if name.endswith(f"${inner}"))

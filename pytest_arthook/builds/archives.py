@@ -1,0 +1,89 @@
+"""Unpacks a user's AARs and jars into one jar of classes and a folder of libraries per ABI."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from lzma import LZMAError
+from pathlib import Path
+
+from pytest_arthook.builds.jars import write_jar
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.errors import BuildError
+
+MOST_BYTES = 512 * 2**20
+MOST_ENTRIES = 100_000
+LAYOUT_VERSION = "1"
+
+_JAR = re.compile(r"classes\.jar|libs/[^/]+\.jar")
+_LIBRARY = re.compile(r"jni/[\w-]+/\w[\w.+-]*\.so")
+_NOT_FOR_ANDROID = re.compile(r"META-INF/(versions/|MANIFEST|.*\.(SF|RSA|DSA)$)|module-info\.class")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError, ValueError)
+
+
+def unpack(files: Sequence[Path]) -> Path:
+    """A folder with classes.jar, class-names.txt and jni/, named after the files' contents."""
+    try:
+        for file in files:
+            if file.stat().st_size > MOST_BYTES:
+                raise BuildError(f"{file} is over {MOST_BYTES:,} bytes")
+        key = digest(LAYOUT_VERSION, *files)
+    except OSError as error:
+        raise BuildError(f"cannot read {error.filename}: {error.strerror}") from error
+    return cached("builds", key, lambda out: _unpack(files, out))
+
+
+def _unpack(files: Sequence[Path], out: Path) -> None:
+    merged: dict[str, bytes] = {}
+    # As on a class path, the first of two with one name counts.
+    for file in reversed(files):
+        classes, libraries = _contents(file)
+        merged |= classes
+        for name, content in libraries.items():
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (out / name).write_bytes(content)
+    merged = {name: data for name, data in merged.items() if not _NOT_FOR_ANDROID.match(name)}
+    _require_kotlin_runtime(files[0], merged)
+    write_jar(out / "classes.jar", merged)
+    names = (name[: -len(".class")].replace("/", ".") for name in merged if name.endswith(".class"))
+    (out / "class-names.txt").write_text("\n".join(names), encoding="utf-8")
+
+
+def _contents(file: Path) -> tuple[dict[str, bytes], dict[str, bytes]]:
+    entries = _read_zip(file.read_bytes(), str(file), MOST_BYTES)
+    if any(name.endswith(".class") for name in entries):
+        return entries, {}
+    if "classes.jar" not in entries and file.suffix.lower() != ".jar":
+        inner = next((name for name in entries if name.endswith(".aar")), None)
+        hint = f"; unzip it and give {inner}" if inner else ""
+        raise BuildError(f"{file} is not an AAR: it has no classes.jar{hint}")
+    classes: dict[str, bytes] = {}
+    for name in filter(_JAR.fullmatch, sorted(entries, reverse=True)):
+        room = MOST_BYTES - sum(map(len, classes.values()))
+        classes |= _read_zip(entries[name], f"{name} in {file}", room)
+    return classes, {name: data for name, data in entries.items() if _LIBRARY.fullmatch(name)}
+
+
+def _read_zip(data: bytes, name: str, room: int) -> dict[str, bytes]:
+    if data.startswith(b"version https://git-lfs"):
+        raise BuildError(f"{name} is not an AAR but a Git LFS pointer; run `git lfs pull`")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [each for each in archive.infolist() if not each.is_dir()]
+            if len(members) > MOST_ENTRIES or sum(each.file_size for each in members) > room:
+                limits = f"{MOST_ENTRIES:,} files or {MOST_BYTES:,} bytes"
+                raise BuildError(f"{name} unpacks to over {limits}")
+            return {each.filename.replace("\\", "/"): archive.read(each) for each in members}
+    except (*_ZIP_ERRORS, OSError) as error:
+        raise BuildError(f"{name} is not an AAR or a jar: it is no whole zip ({error})") from error
+
+
+def _require_kotlin_runtime(file: Path, entries: dict[str, bytes]) -> None:
+    if "kotlin/jvm/internal/Intrinsics.class" in entries:
+        return
+    if any(b"kotlin/jvm/internal/" in data for name, data in entries.items() if name.endswith(".class")):
+        raise BuildError(
+            f"{file} is written in Kotlin, and an AAR does not hold its dependencies. Add Kotlin's "
+            f"runtime: {file.name},org.jetbrains.kotlin:kotlin-stdlib:VERSION"
+        )

@@ -1,0 +1,91 @@
+"""A hook framework, ready to run: as shipped, and with probes."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from pytest_arthook.builds import maven, toolchain
+from pytest_arthook.builds.adapters import CHOICE, choose_adapter
+from pytest_arthook.builds.archives import unpack
+from pytest_arthook.builds.programs import agent_program, compile_texts, java_class_name
+from pytest_arthook.builds.samples import sample_aar
+from pytest_arthook.builds.sites import INSTRUMENTER, Site, instrument, read_sites
+from pytest_arthook.builds.spec import BuildSpec, Part
+from pytest_arthook.core import progress
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.hooks import Hooks
+
+
+class Build:
+    """Reading it is quick. Dexing waits until something asks for a jar, and is done once."""
+
+    def __init__(self, spec: BuildSpec, hooks: Hooks, phone_abis: Collection[str] = ()) -> None:
+        self.name = spec.name
+        self.id = spec.id
+        self.source = spec.source
+        self.is_sample = any(isinstance(part, str) for part in spec.parts)
+        self.options: Mapping[str, str] = {k: v for k, v in spec.options.items() if k != CHOICE}
+        self.folder = unpack([file for part in spec.parts for file in _files(part, phone_abis)])
+        self.digest = self.folder.name
+        self.classes = self.folder / "classes.jar"
+        self.abis = tuple(sorted(path.name for path in self.folder.glob("jni/*")))
+        names = (self.folder / "class-names.txt").read_text(encoding="utf-8").splitlines()
+        self.adapter, self._adapter_java = choose_adapter(hooks, spec, frozenset(names))
+        self.adapter_class = java_class_name(self.adapter.source)
+
+    def __repr__(self) -> str:
+        return f"<Build {self.id}>"
+
+    def abi_for(self, device_name: str, device_abis: Sequence[str]) -> str:
+        fitting = [abi for abi in device_abis if abi in self.abis or not self.abis]
+        if not fitting:
+            hint = " Try --device=lab:arm64." if "arm64-v8a" in self.abis else ""
+            raise BuildError(
+                f"{self.id} has no library for {device_name}'s ABI ({', '.join(device_abis)}); "
+                f"it has {', '.join(self.abis)}.{hint}"
+            )
+        return fitting[0]
+
+    def libraries(self, abi: str) -> list[Path]:
+        return sorted((self.folder / "jni" / abi).glob("*.so"))
+
+    @cached_property
+    def plain_jar(self) -> Path:
+        """The shipped classes and the adapter, dexed."""
+        return cached("dex", self._key, lambda out: self._dex(self.classes, out)) / "build.jar"
+
+    @cached_property
+    def probed_jar(self) -> Path:
+        def make(out: Path) -> None:
+            instrument(self.classes, out / "probed.jar", out / "sites.tsv")
+            self._dex(out / "probed.jar", out)
+
+        return cached("dex", digest(self._key, INSTRUMENTER), make) / "build.jar"
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return read_sites(self.probed_jar.with_name("sites.tsv"))
+
+    @cached_property
+    def _key(self) -> str:
+        return digest(self.digest, self._adapter_java, agent_program().folder.name)
+
+    def _dex(self, classes: Path, out: Path) -> None:
+        def compile_adapter(folder: Path) -> None:
+            source = (self.adapter.source.name, self._adapter_java)
+            compile_texts([source], folder / "adapter.jar", [agent, self.classes])
+
+        progress.say(f"dexing {self.id}{'' if classes == self.classes else ' with probes'}")
+        agent = agent_program().classes
+        try:
+            adapter = cached("adapters", self._key, compile_adapter) / "adapter.jar"
+        except BuildError as error:
+            raise BuildError(f"the {self.adapter.name} adapter does not fit {self.id}: {error}") from None
+        toolchain.dex_jar([classes, adapter], out / "build.jar", [agent])
+
+
+def _files(part: Part, phone_abis: Collection[str]) -> list[Path]:
+    if isinstance(part, str):
+        return [sample_aar(part, phone_abis)]
+    return [part] if isinstance(part, Path) else maven.download(part)

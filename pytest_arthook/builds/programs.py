@@ -1,0 +1,98 @@
+"""Our Java and the user's, compiled and dexed: the agent, victims, scenarios and mains."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pytest_arthook.builds import toolchain
+from pytest_arthook.builds.jars import read_jar, read_tree, write_jar
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.resources import device_app
+
+_COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
+_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
+
+
+@dataclass(frozen=True)
+class Program:
+    folder: Path
+
+    @property
+    def classes(self) -> Path:
+        return self.folder / "classes.jar"
+
+    @property
+    def jar(self) -> Path:
+        """Dexed, for a class path."""
+        return self.folder / "program.jar"
+
+    @property
+    def dex(self) -> Path:
+        return self.folder / "classes.dex"
+
+
+def read_source(path: Path) -> str:
+    """javac takes no byte order mark, and Windows editors write one."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise BuildError(f"cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError:
+        raise BuildError(f"{path} is not UTF-8; save it as UTF-8") from None
+
+
+def java_class_name(source: Path) -> str:
+    package = _PACKAGE.search(_COMMENT.sub("", read_source(source)))
+    return f"{package[1]}.{source.stem}" if package else source.stem
+
+
+@cache
+def agent_program() -> Program:
+    def make(out: Path) -> None:
+        toolchain.javac(agent.rglob("*.java"), out / "classes")
+        write_jar(out / "classes.jar", read_tree(out / "classes"))
+        # The stand-in for Unsafe is for javac alone.
+        write_jar(out / "own.jar", {n: d for n, d in read_jar(out / "classes.jar").items() if n[:4] != "sun/"})
+        _dex(out / "own.jar", out, [out / "classes.jar"])
+
+    agent = device_app("agent")
+    return Program(cached("programs", digest(agent), make))
+
+
+def compile_program(sources: Sequence[Path], against: Path | None = None) -> Program:
+    """`against` is the class jar of a build."""
+
+    def make(out: Path) -> None:
+        classpath = [agent_program().classes, *([against] if against else [])]
+        compile_texts(texts, out / "classes.jar", classpath)
+        _dex(out / "classes.jar", out, classpath)
+
+    texts = [(source.name, read_source(source)) for source in sources]
+    needs = (agent_program().folder.name, against.parent.name if against else "")
+    return Program(cached("programs", digest(*needs, *(word for pair in texts for word in pair)), make))
+
+
+def compile_texts(texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequence[Path]) -> None:
+    """Each is a file's name and its Java."""
+    scratch = jar.with_suffix(".work")
+    files = [scratch / str(number) / name for number, (name, _) in enumerate(texts)]
+    for file, (name, text) in zip(files, texts, strict=True):
+        if not name.endswith(".java"):
+            raise BuildError(f"{name} is not a Java source file")
+        file.parent.mkdir(parents=True)
+        file.write_text(text, encoding="utf-8")
+    try:
+        toolchain.javac(files, scratch / "classes", [*classpath, toolchain.android_jar()])
+    except BuildError as error:
+        raise BuildError(re.sub(rf"{re.escape(str(scratch))}.\d+.", "", str(error))) from None
+    write_jar(jar, read_tree(scratch / "classes"))
+    shutil.rmtree(scratch)
+
+
+def _dex(classes: Path, out: Path, classpath: Sequence[Path]) -> None:
+    toolchain.dex_jar([classes], out / "program.jar", classpath)
+    (out / "classes.dex").write_bytes(read_jar(out / "program.jar")["classes.dex"])

@@ -1,0 +1,51 @@
+"""The places where the instrumenter put a probe."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_arthook.builds import toolchain
+from pytest_arthook.builds.maven import maven_jars
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.resources import device_app
+from pytest_arthook.core.tools import ToolFailed
+
+ASM = "org.ow2.asm:asm-analysis:9.8"
+INSTRUMENTER = device_app("instrumenter")
+
+
+@dataclass(frozen=True)
+class Site:
+    id: int
+    class_name: str
+    method: str
+    descriptor: str
+    file: str | None
+    line: int | None
+    # call, new, array or loop
+    kind: str
+    # The method that is called, or the type that is allocated.
+    target: str
+    variable: str | None
+    calls_native: bool = False
+
+
+def instrument(classes: Path, probed: Path, table: Path) -> None:
+    asm = maven_jars(ASM)
+    tool = cached(
+        "instrumenter",
+        digest(ASM, INSTRUMENTER),
+        lambda out: toolchain.javac(INSTRUMENTER.glob("*.java"), out, asm),
+    )
+    try:
+        toolchain.java([tool, *asm], "Instrumenter", [classes, probed, table])
+    except ToolFailed as failure:
+        raise BuildError(f"cannot put probes in it: {failure.output.strip()[:500]}") from failure
+
+
+def read_sites(table: Path) -> list[Site]:
+    rows = (row.split("\t") for row in table.read_text(encoding="utf-8").split("\n")[:-1])
+    return [
+        Site(id, owner, name, desc, file or None, int(line) or None, kind, target, var or None, bool(jni))
+        for id, (owner, name, desc, file, line, kind, target, var, jni) in enumerate(rows)
+    ]

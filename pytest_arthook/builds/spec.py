@@ -1,0 +1,112 @@
+"""What `--build` can say: `[NAME=]SOURCE[,SOURCE…][[OPTION=VALUE,…]]`."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pytest_arthook.builds.maven import Coordinates
+from pytest_arthook.core.errors import UsageError
+
+SAMPLE_PREFIX = "sample:"
+_NAME = re.compile(r"([\w.+ -]+?)\s*=\s*(.*)", re.DOTALL)
+_OPTIONS = re.compile(r"(.*?)\s*\[([^][]*)\]", re.DOTALL)
+
+# A file, coordinates, or the name of a sample.
+Part = Path | Coordinates | str
+
+
+@dataclass(frozen=True)
+class BuildSpec:
+    name: str
+    parts: tuple[Part, ...]
+    options: Mapping[str, str]
+    is_named: bool
+
+    @property
+    def id(self) -> str:
+        return "+".join([self.name, *(f"{key}={value}" for key, value in self.options.items())])
+
+    @property
+    def is_apk(self) -> bool:
+        return isinstance(self.parts[0], Path) and self.parts[0].suffix.lower() == ".apk"
+
+    @property
+    def source(self) -> str:
+        """Names the same build from any folder."""
+        parts = (f"{SAMPLE_PREFIX}{each}" if isinstance(each, str) else each for each in self.parts)
+        options = ",".join(f"{key}={value}" for key, value in self.options.items())
+        return ",".join(map(str, parts)) + (f"[{options}]" if options else "")
+
+
+def parse_build(text: str, folder: Path) -> BuildSpec:
+    """A file that exists is that file, whatever its name holds. Paths are relative to `folder`."""
+    rest, name, options = _unquoted(text), None, {}
+    if not _is_file(rest, folder) and (with_options := _OPTIONS.fullmatch(rest)):
+        rest, options = with_options[1], _parse_options(with_options[2])
+    if not _is_file(rest, folder) and (named := _NAME.fullmatch(rest)):
+        name, rest = named[1], _unquoted(named[2])
+    words = [rest] if _is_file(rest, folder) else [_unquoted(word) for word in rest.split(",")]
+    parts = tuple(_parse_part(word, folder) for word in words if word)
+    if not parts:
+        raise UsageError(f"the build {text!r} names no AAR, coordinates or sample")
+    return BuildSpec(name or _default_name(parts[0]), parts, options, is_named=name is not None)
+
+
+def parse_builds(texts: Iterable[str], folder: Path) -> list[BuildSpec]:
+    """Gradle gives every AAR the same name, so unnamed builds that clash are numbered."""
+    specs: dict[str, BuildSpec] = {}
+    for text in dict.fromkeys(texts):
+        first = spec = parse_build(text, folder)
+        if spec.is_named and spec.id in specs:
+            raise UsageError(f"two builds are named {spec.name!r}")
+        number = 1
+        while spec.id in specs:
+            number += 1
+            spec = replace(first, name=f"{first.name}-{number}")
+        specs[spec.id] = spec
+    return list(specs.values())
+
+
+def _unquoted(text: str) -> str:
+    """An ini file keeps the quotes that a shell would take off."""
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
+def _path(word: str, folder: Path) -> Path:
+    return (folder / os.path.expanduser(word)).absolute()  # noqa: PTH111
+
+
+def _is_file(word: str, folder: Path) -> bool:
+    # Unlike pathlib's, this does not raise on a name that is too long.
+    return os.path.isfile(_path(word, folder))  # noqa: PTH113
+
+
+def _parse_part(word: str, folder: Path) -> Part:
+    if _is_file(word, folder):
+        return _path(word, folder)
+    if word.lower().startswith(SAMPLE_PREFIX):
+        return word[len(SAMPLE_PREFIX) :].strip().lower()
+    if coordinates := Coordinates.parse(word):
+        return coordinates
+    is_folder = os.path.isdir(_path(word, folder))  # noqa: PTH112
+    raise UsageError(
+        f"{word} is a folder, not an AAR"
+        if is_folder
+        else f"there is no file {word}; nor is it GROUP:ARTIFACT:VERSION or sample:NAME"
+    )
+
+
+def _parse_options(text: str) -> dict[str, str]:
+    pairs = [each.partition("=") for each in text.split(",") if each.strip()]
+    if not all(key.strip() and value.strip() for key, _, value in pairs):
+        raise UsageError(f"write a build's options as [KEY=VALUE,...], not [{text}]")
+    return {key.strip().lower(): value.strip() for key, _, value in pairs}
+
+
+def _default_name(part: Part) -> str:
+    if isinstance(part, Coordinates):
+        return f"{part.artifact}-{part.version}"
+    return part.stem if isinstance(part, Path) else part

@@ -1,0 +1,56 @@
+"""Joins the reports of one crash: its `Fatal signal` line, its dump, its tombstone, any echo."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pytest_arthook.crashes.model import Crash
+
+# A dump follows its signal within seconds. Much later, it is another process with that pid.
+SAME_CRASH_WITHIN_S = 60
+_MUST_AGREE = ("kind", "pid", "tid", "signal", "fault_addr", "exception", "timestamp")
+# How far back to look for the other half of a report that has no pid.
+_NEARBY = 4
+
+
+def merge(reports: Iterable[Crash]) -> list[Crash]:
+    crashes: list[Crash] = []
+    places_by_pid: dict[int | None, list[int]] = {}
+    for report in reports:
+        nearby = range(max(0, len(crashes) - _NEARBY), len(crashes))
+        candidates = [*nearby, *places_by_pid.get(report.pid, [])[-_NEARBY:]]
+        place = next((at for at in reversed(candidates) if _same(crashes[at], report)), None)
+        if place is None:
+            place = len(crashes)
+            crashes.append(report)
+        else:
+            crashes[place] = _joined(crashes[place], report)
+        if (pid := crashes[place].pid) and place not in places_by_pid.setdefault(pid, []):
+            places_by_pid[pid].append(place)
+    return crashes
+
+
+def _same(first: Crash, second: Crash) -> bool:
+    for name in _MUST_AGREE:
+        one, other = getattr(first, name), getattr(second, name)
+        if one is not None and other is not None and one != other:
+            return False
+    if None not in (first.logged_at, second.logged_at) and not (first.timestamp and second.timestamp):
+        apart = abs((first.logged_at or 0) - (second.logged_at or 0))
+        if SAME_CRASH_WITHIN_S < apart < 86400 - SAME_CRASH_WITHIN_S:
+            return False
+    if first.frames and second.frames:
+        short, long = sorted(([f.pc or f.symbol for f in c.frames] for c in (first, second)), key=len)
+        if not set(short) <= set(long):
+            return False
+        return bool(first.pid or second.pid) or (first.logged_at is not None and short == long)
+    if (first.pid and second.pid) or (first.tid and second.tid):
+        return True
+    # A report that lost its pid can only be the rest of one that has no stack yet.
+    return not first.frames and not second.pid and (first.kind == "native" or not second.frames)
+
+
+def _joined(first: Crash, second: Crash) -> Crash:
+    """The fuller report's facts stand."""
+    base, other = sorted((first, second), key=lambda c: (len(c.frames), c.abi is not None))[::-1]
+    gaps = {name: value for name, value in vars(other).items() if getattr(base, name) in (None, {})}
+    return replace(base, **gaps)

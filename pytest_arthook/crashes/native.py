@@ -1,0 +1,176 @@
+"""Reads debuggerd's dumps and the `Fatal signal` line that comes before each."""
+
+import re
+from dataclasses import dataclass, field
+
+from pytest_arthook.crashes.draft import Draft, real_id
+from pytest_arthook.crashes.frames import NATIVE_FRAME, native_frame
+from pytest_arthook.crashes.lines import Line
+from pytest_arthook.crashes.model import Crash
+from pytest_arthook.crashes.signals import code_name
+
+_SIGNAL = (
+    r"signal \d{1,3} \((?P<signal>SIG\w+)\), code (?P<number>-?\d{1,4})(?: \((?P<code>\w+|\?)[^)]*\))?"
+    r"(?:, fault addr (?:(?:0x)?(?P<address>[0-9a-f]{1,16})\b|-+))?"
+)
+_FATAL = re.compile(
+    rf"Fatal {_SIGNAL}(?: in tid (?P<tid>\d{{1,9}}) \((?P<thread>.{{0,40}}?)\)"
+    r"(?:, pid (?P<pid>\d{1,9}) \((?P<process>.*)\)|$))?"
+)
+_REGISTER = r"\b([xr]\d\d?|[re](?:[abcd]x|[sd]i|[bsi]p)|s[pl]|lr|pc|ip|fp) {1,4}([0-9a-f]{8,16})\b"
+# What a dump says, in its order. A line from an earlier part begins the next dump.
+_PARTS = {
+    "banner": re.compile(r"(?:\\?\*){3}(?: (?:\\?\*){3}){3}"),
+    "header": re.compile(r"(?P<name>Build fingerprint|ABI|Timestamp): (?P<value>'.*'|\d{4}-.*)$"),
+    "process": re.compile(
+        r"\bpid: (?P<pid>\d{1,9}), (?:ppid: \d+, )?tid: (?P<tid>\d{1,9})"
+        r"(?:, name: (?P<thread>.{0,80}?))?(?:\s+>>> ?(?P<process>.*?) ?<<<|$)"
+    ),
+    "signal": re.compile(rf"\b{_SIGNAL}"),
+    "abort": re.compile(r"Abort message: '(?P<value>.*?)'?$"),
+    "cause": re.compile(r"\bCause: (?P<value>.*)"),
+    "frame": NATIVE_FRAME,
+    "registers": re.compile(rf"{_REGISTER}(?: +\w+ +[0-9a-f]{{8,16}}\b)"),
+    "backtrace": re.compile(r"(?<!\S)backtrace:$"),
+    "threads": re.compile(r"--- --- --- ---"),
+    "end": re.compile(r"(?<!\S)(?:stack:$|(?:de)?allocated by thread|memory near|memory map|open files:)"),
+    "thread dump": re.compile(r'"[^"]{0,80}".{0,30} (?:sysTid|tid)=\d'),
+}
+_HEADERS = {"Build fingerprint": "fingerprint", "ABI": "abi", "Timestamp": "timestamp"}
+_FATAL_LEVEL = re.compile(r"(?<![\w-])[FA](?![\w-])|\bDEBUG\b")
+
+
+@dataclass
+class _Dump(Draft):
+    parts_seen: set[str] = field(default_factory=set)
+    registers: dict[str, int] = field(default_factory=dict)
+    last_words: str = ""
+    last_frame_number: int = -1
+    echoes: bool = False
+
+    def is_followed_by(self, part: str) -> bool:
+        """Whether such a line cannot be this dump's."""
+        seen = self.parts_seen
+        if part == "banner":
+            return bool(seen - {"banner", "header"})
+        if part == "signal":
+            return bool(seen & {"signal", "frame"})
+        if "threads" in seen:
+            return False
+        if part in ("header", "process"):
+            return bool(seen & {"signal", "frame"}) or (part == "process" and part in seen)
+        return part == "backtrace" and {"backtrace", "frame"} <= seen
+
+    def take(self, part: str, found: re.Match[str]) -> None:
+        if self.parts_seen & {"threads", "end"}:
+            pass
+        elif part == "header":
+            self.note(**{_HEADERS[found["name"]]: found["value"].strip("'")})
+        elif part in ("process", "signal"):
+            _note_named(self, found)
+        elif part == "abort":
+            self.note(abort_message=found["value"])
+        elif part == "cause":
+            self.note(cause=found["value"])
+        elif part == "registers" and "frame" not in self.parts_seen:
+            pairs = re.findall(_REGISTER, found.string[found.start() :])
+            self.registers.update((name, int(value, 16)) for name, value in pairs)
+        elif part == "backtrace":
+            # An abort message can quote a stack.
+            self.frames.clear()
+            self.last_frame_number = -1
+        elif part == "frame":
+            self._take_frame(found)
+        # Android 15 can print memory before the backtrace.
+        if part != "end" or self.frames:
+            self.parts_seen.add(part)
+
+    def _take_frame(self, found: re.Match[str]) -> None:
+        number = int(found[1])
+        # Play Console numbers every frame 0.
+        if number > self.last_frame_number or self.last_frame_number == 0:
+            self.add_frame(native_frame(found))
+            self.last_frame_number = number
+        elif number == 0:
+            self.parts_seen.add("end")
+
+    def finish(self) -> Crash | None:
+        if not self.parts_seen & {"process", "signal", "abort", "frame"}:
+            return None
+        self.note(registers=self.registers)
+        return super().finish()
+
+
+class NativeReader:
+    def __init__(self, drafts: list[Draft]) -> None:
+        self._drafts = drafts
+        self._by_writer: dict[str, _Dump] = {}
+        self._latest: _Dump | None = None
+        # Writers that are printing the stacks of live threads, as on SIGQUIT.
+        self._dumping_threads: set[str] = set()
+
+    def read(self, line: Line) -> bool:
+        if fatal := _FATAL.search(line.text):
+            draft = Draft("native", line.writer_before(fatal.start()))
+            _note_named(draft, fatal)
+            draft.note(logged_at=line.second_of_day)
+            self._drafts.append(draft)
+            return True
+        matches = ((part, pattern.search(line.text)) for part, pattern in _PARTS.items())
+        part, found = next(((part, found) for part, found in matches if found), ("", None))
+        if found is None:
+            return False
+        writer = line.writer_before(found.start())
+        if part == "thread dump":
+            self._dumping_threads.add(writer)
+            return False
+        if writer.endswith("native:"):
+            return False
+        dump, words = self._dump_of(writer), line.text[found.start() :]
+        if dump is not None and words == dump.last_words and (part != "frame" or dump.echoes):
+            dump.echoes = True
+            return True
+        if dump is None or dump.is_followed_by(part):
+            if not self._can_begin(part, writer):
+                return False
+            dump = _Dump("native", writer)
+            self._drafts.append(dump)
+        if part == "frame" and writer in self._dumping_threads and dump.frames:
+            return False
+        if part in ("banner", "signal", "backtrace"):
+            self._dumping_threads.discard(writer)
+        dump.take(part, found)
+        dump.note(logged_at=line.second_of_day)
+        dump.last_words = words
+        self._by_writer[writer] = self._latest = dump
+        return True
+
+    def _dump_of(self, writer: str) -> _Dump | None:
+        """A line with no prefix goes on from the last, and a first line may have lost its start."""
+        latest = self._latest
+        if latest is not None and not writer:
+            return latest
+        if writer in self._by_writer:
+            return self._by_writer[writer]
+        if latest is not None and len(latest.parts_seen) == 1 and writer.endswith(latest.writer):
+            return latest
+        return None
+
+    def _can_begin(self, part: str, writer: str) -> bool:
+        """Healthy processes log stacks too, but not at the fatal level."""
+        if part == "frame":
+            is_fatal = not writer or _FATAL_LEVEL.search(writer) is not None
+            return is_fatal and writer not in self._dumping_threads
+        if part == "backtrace":
+            return not writer or _FATAL_LEVEL.search(writer) is not None
+        return part in ("banner", "header", "process", "signal", "abort", "registers")
+
+
+def _note_named(draft: Draft, found: re.Match[str]) -> None:
+    named = found.groupdict()
+    draft.note(pid=real_id(named.get("pid")), tid=real_id(named.get("tid")))
+    draft.note(thread=named.get("thread"), process=named.get("process"))
+    if signal := named.get("signal"):
+        printed = named["code"] if named["code"] != "?" else None
+        draft.note(signal=signal, code=printed or code_name(signal, int(named["number"])))
+        draft.note(fault_addr=int(named["address"], 16) if named["address"] else None)

@@ -1,0 +1,88 @@
+"""A crash in words: its signature, which is the same in every run, and its full text."""
+
+import re
+from itertools import dropwhile, groupby
+
+from pytest_arthook.crashes.model import Crash, Frame
+
+SIGNATURE_FRAMES = 3
+# The bytes of a text, as opposed to an address that happens to be printable.
+LEAST_TEXT_CHARACTERS = 6
+
+# These are on top of every abort, whatever its cause.
+_ABORTING = re.compile(
+    r"abort$|raise$|gsignal$|tgkill$|pthread_kill|__kernel_vsyscall|libc\.so|__android_log_"
+    r"|art::Runtime::Abort|android::base::|art::LogMessage|std::(__1::)?(_Function|function)"
+)
+_INNERMOST_BRACKETS = re.compile(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]")
+_TEXT = re.compile(rb"[ -~\0]*")
+
+
+def bare_name(frame: Frame) -> str:
+    """The function with no types; else the library with no folder or address."""
+    if (name := frame.function) is None:
+        module = frame.module or "<unknown>"
+        if module.startswith(("<", "[")):
+            return re.sub(r":[0-9a-f]{6,}(?=[]>])| (extracted )?in memory from [^]]*", "", module)
+        return re.split(r"[/!]", module)[-1]
+    if frame.module is None:
+        return name
+    replaced = 1
+    while replaced:
+        name, replaced = _INNERMOST_BRACKETS.subn("", name)
+    words = [word for word in name.replace("::::", "::").split() if word != "const"]
+    return re.sub(r"\.(llvm|__uniq|part|isra|constprop|cold)\b.*", "", words[-1]) if words else "?"
+
+
+def signature(crash: Crash) -> str:
+    """`SIGSEGV in art::InvokeMethod < art::Method_invoke < …`."""
+    names = [name for name, _ in groupby(map(bare_name, crash.frames[:64]))]
+    if crash.signal == "SIGABRT":
+        names = list(dropwhile(_ABORTING.match, names)) or names
+    what = crash.signal or crash.exception or ("ANR" if crash.kind == "anr" else f"{crash.kind} crash")
+    if not names:
+        return f"{what} in {crash.process}" if crash.kind == "anr" and crash.process else what
+    return f"{what} in {' < '.join(names[:SIGNATURE_FRAMES])}"
+
+
+def text_in_registers(crash: Crash) -> dict[str, str]:
+    """Values that read as ASCII, the mark of memory that was freed and used again."""
+    values = {"fault address": crash.fault_addr or 0, **crash.registers}
+    is_32_bit = crash.abi in ("arm", "x86")
+    texts = {}
+    for name, value in values.items():
+        data = value.to_bytes(8, "little").rstrip(b"\0")
+        letters = len(re.findall(rb"[A-Za-z_/]", data))
+        if _TEXT.fullmatch(data) and letters >= (4 if is_32_bit else LEAST_TEXT_CHARACTERS):
+            texts[name] = data.decode().replace("\0", "\\0")
+    return texts
+
+
+def format_crash(crash: Crash) -> str:
+    lines = [_heading(crash)]
+    ids = {"pid": crash.pid, "tid": crash.tid, "thread": crash.thread, "process": crash.process}
+    lines.append(", ".join(f"{name} {value}" for name, value in ids.items() if value))
+    lines.append(f"cause: {crash.cause}" if crash.cause else "")
+    lines.append(f"abort message: {crash.abort_message}" if crash.abort_message else "")
+    lines += (f"  #{number:02} {_format_frame(each)}" for number, each in enumerate(crash.frames))
+    for name, text in text_in_registers(crash).items():
+        lines.append(f'{name} reads as the text "{text}", a mark of memory that was reused')
+    return "\n".join(filter(None, [*lines, *crash.notes]))
+
+
+def _heading(crash: Crash) -> str:
+    if crash.kind != "native":
+        return crash.exception or ("ANR" if crash.kind == "anr" else "Java crash")
+    heading = (crash.signal or "native crash") + (f" ({crash.code})" if crash.code else "")
+    return heading if crash.fault_addr is None else f"{heading}, fault address {crash.fault_addr:#x}"
+
+
+def _format_frame(frame: Frame) -> str:
+    words = [] if frame.pc is None else [f"pc {frame.pc:08x}"]
+    if frame.module:
+        words.append(frame.module if frame.module[0] in "[<" else frame.module.rpartition("/")[2])
+    if frame.function:
+        words.append(frame.function + (f"+{frame.offset}" if frame.offset else ""))
+    if frame.file:
+        words.append(f"({frame.file}:{frame.line})" if frame.line else f"({frame.file})")
+    return " ".join(words)

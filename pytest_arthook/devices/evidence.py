@@ -1,0 +1,75 @@
+"""Gets a native crash's dump from the log, and its tombstone where the shell may read it."""
+
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pytest_arthook.core.errors import DeviceError
+from pytest_arthook.crashes.model import Crash
+from pytest_arthook.crashes.parse import parse_text
+from pytest_arthook.devices.device import Device
+from pytest_arthook.devices.logcat import Logcat
+
+TOMBSTONES = "/data/tombstones"
+# Android 7 does not say when a dump is over, so one that has stopped growing is taken as whole.
+QUIET_S = 1.0
+# From Android 12 it is a bare file name.
+_WRITTEN = re.compile(r"Tombstone written to: (?:\S*/)?(tombstone_\d+)")
+
+
+@dataclass(frozen=True)
+class CrashEvidence:
+    crash: Crash
+    # The whole file if it can be read, else the part that is in the log.
+    tombstone: str
+
+
+def collect_crash(device: Device, log: Logcat, pid: int, timeout_s: float) -> CrashEvidence | None:
+    """Waits for the dump, which can come after the process is gone. A lost device ends the wait."""
+    deadline, changed_at = time.monotonic() + timeout_s, time.monotonic()
+    crash, names = None, list[str]()
+    with suppress(DeviceError):
+        while time.monotonic() < deadline:
+            text = log.text()
+            if (latest := native_crash_of(pid, text)) != crash:
+                crash, changed_at = latest, time.monotonic()
+            names = _WRITTEN.findall(text.partition(f"pid: {pid}, ")[2])
+            if crash and crash.frames and (names or time.monotonic() - changed_at > QUIET_S):
+                break
+            if log.lost and (missed := crash_in_buffer(device, pid)) and missed.crash.frames:
+                return missed
+            log.wait_for_more(QUIET_S / 4)
+    text = log.text()
+    crash = native_crash_of(pid, text)
+    if crash is None:
+        return None
+    return CrashEvidence(crash, _tombstone(device, names, crash) or _dump_lines(text))
+
+
+def crash_in_buffer(device: Device, pid: int) -> CrashEvidence | None:
+    """For a time in which the log was not being read."""
+    text = device.shell("logcat -d -v threadtime -b crash", check=False).stdout
+    crash = native_crash_of(pid, text)
+    return CrashEvidence(crash, text) if crash else None
+
+
+def native_crash_of(pid: int, text: str) -> Crash | None:
+    """The last, as pids are reused."""
+    crashes = reversed(parse_text(text))
+    return next((each for each in crashes if each.kind == "native" and each.pid == pid), None)
+
+
+def _tombstone(device: Device, names: list[str], crash: Crash) -> str | None:
+    """The line that names a file has no pid, and slots are reused, so the content must match."""
+    for name in names:
+        with suppress(DeviceError):
+            text = device.read_bytes(f"{TOMBSTONES}/{name}").decode(errors="replace")
+            inside = native_crash_of(crash.pid or 0, text)
+            if inside and (inside.tid, inside.timestamp) == (crash.tid, crash.timestamp):
+                return text
+    return None
+
+
+def _dump_lines(text: str) -> str:
+    return "\n".join(re.findall(r"^.* (?:F |I DEBUG ).*$", text, re.MULTILINE)) or text
