@@ -50,13 +50,16 @@ class Build:
     def libraries(self, abi: str) -> list[Path]:
         return sorted((self.folder / "jni" / abi).glob("*.so"))
 
+    def jar(self, *, probed: bool) -> Path:
+        """The classes and the adapter, dexed."""
+        return self._probed_jar if probed else self._plain_jar
+
     @cached_property
-    def plain_jar(self) -> Path:
-        """The shipped classes and the adapter, dexed."""
+    def _plain_jar(self) -> Path:
         return cached("dex", self._key, lambda out: self._dex(self.classes, out)) / "build.jar"
 
     @cached_property
-    def probed_jar(self) -> Path:
+    def _probed_jar(self) -> Path:
         def make(out: Path) -> None:
             instrument(self.classes, out / "probed.jar", out / "sites.tsv")
             self._dex(out / "probed.jar", out)
@@ -65,7 +68,7 @@ class Build:
 
     @cached_property
     def sites(self) -> list[Site]:
-        return read_sites(self.probed_jar.with_name("sites.tsv"))
+        return read_sites(self._probed_jar.with_name("sites.tsv"))
 
     @cached_property
     def _key(self) -> str:

@@ -16,6 +16,7 @@ class Library:
     needs: tuple[str, ...]
     # The least alignment of a loaded segment, which is the largest page size that it can run on.
     alignment: int
+    machine: str
     path: Path
 
     @property
@@ -35,7 +36,8 @@ def read_library(path: Path) -> Library:
     def read(elf: Any) -> Library:
         tags = (tag for each in elf.iter_segments("PT_DYNAMIC") for tag in each.iter_tags("DT_NEEDED"))
         needs = tuple(tag.needed for tag in tags)
-        return Library(needs, min(each["p_align"] for each in elf.iter_segments("PT_LOAD")), path)
+        alignment = min(each["p_align"] for each in elf.iter_segments("PT_LOAD"))
+        return Library(needs, alignment, elf["e_machine"], path)
 
     return _with_elf(path, read)
 

@@ -50,4 +50,4 @@ def layered_aar(layers: Sequence[Path]) -> Path:
             native.compile_library(sources, abi, content / "jni" / abi / "libsample.so", [f"-I{layers[0]}"])
         write_jar(out / "sample.aar", {"AndroidManifest.xml": MANIFEST, **read_tree(content)})
 
-    return cached("samples", digest(*layers, str(native.ndk_clang())), make) / "sample.aar"
+    return cached("samples", digest(*layers, str(native.ndk_clang()), *native.FLAGS), make) / "sample.aar"

@@ -45,12 +45,12 @@ Mode = Annotated[
     typer.Option(
         "--mode",
         "--arthook-mode",
-        metavar="shell|app",
-        help="Run the agent under app_process, or inside an installed APK.",
+        metavar="MODE",
+        help="shell (app_process), app or debuggable-app.",
     ),
 ]
 Stall = Annotated[
-    float | None,
+    float,
     typer.Option(
         "--stall",
         "--arthook-stall",
@@ -83,6 +83,14 @@ Known = Annotated[
 ]
 UpdateKnown = Annotated[
     bool, typer.Option("--update-known", help="Write this run's findings to the --known file.")
+]
+JunitFile = Annotated[
+    Path | None,
+    typer.Option("--junit", "--arthook-junit", metavar="FILE", help="Write a JUnit report."),
+]
+HtmlFile = Annotated[
+    Path | None,
+    typer.Option("--html", "--arthook-html", metavar="FILE", help="Write a self-contained page."),
 ]
 Calls = Annotated[int, typer.Option(help="Calls in a run of the hammer, shared among the threads.")]
 Threads = Annotated[int, typer.Option(help="Calling threads in a run of the hammer.")]

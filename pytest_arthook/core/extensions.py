@@ -35,3 +35,5 @@ class Scenario:
     name: str
     source: Path
     timeout_s: float = 300
+    # It passes with no framework loaded, so a failure can be checked against such a run.
+    has_control: bool = False

@@ -9,6 +9,7 @@ from typing import Any
 import pluggy
 
 from pytest_arthook.core import hookspecs
+from pytest_arthook.core.config import find_config
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.extensions import Adapter, Scenario, Victim
 
@@ -33,12 +34,11 @@ class Hooks:
         except pluggy.PluginValidationError as error:
             raise UsageError(f"{getattr(plugin, '__file__', plugin)}: {error}") from error
 
-    def register_installed(self) -> None:
-        """Registers the packages that have an `arthook` entry point."""
+    def register_users(self, files: Iterable[Path], project: Path) -> None:
+        """Packages with an `arthook` entry point, then the files in arthook.toml, then these."""
         self._manager.load_setuptools_entrypoints("arthook")
-
-    def register_file(self, path: Path) -> None:
-        self.register(_import_file(path))
+        for path in dict.fromkeys(each.resolve() for each in (*find_config(project).plugins, *files)):
+            self.register(_import_file(path))
 
     def adapters(self) -> list[Adapter]:
         return self._gather("arthook_adapters")

@@ -25,6 +25,9 @@ class Diagnosis:
     remedy: str
     confidence: str
 
+    def lines(self) -> list[str]:
+        return [f"likely cause ({self.name}, {self.confidence} confidence): {self.cause}", f"remedy: {self.remedy}"]
+
 
 @dataclass(frozen=True)
 class LogFinding:

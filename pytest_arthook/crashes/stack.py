@@ -36,7 +36,10 @@ def bare_name(frame: Frame) -> str:
 
 def signature(crash: Crash) -> str:
     """`SIGSEGV in art::InvokeMethod < art::Method_invoke < …`."""
-    names = [name for name, _ in groupby(map(bare_name, crash.frames[:64]))]
+    # A frame with no symbol says nothing new below a frame of the same library.
+    pairs = zip(crash.frames[:64], [None, *crash.frames], strict=False)
+    telling = (each for each, above in pairs if each.symbol or not above or above.module != each.module)
+    names = [name for name, _ in groupby(map(bare_name, telling))]
     if crash.signal == "SIGABRT":
         names = list(dropwhile(_ABORTING.match, names)) or names
     what = crash.signal or crash.exception or ("ANR" if crash.kind == "anr" else f"{crash.kind} crash")

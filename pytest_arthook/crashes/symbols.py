@@ -6,9 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
-
-from elftools.elf.elffile import ELFFile
+from typing import Any, BinaryIO
 
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.crashes.model import Crash, Frame
@@ -56,10 +54,17 @@ class Symbols:
         return self._resolved[frame]
 
 
+def _open_elf(file: BinaryIO) -> Any:
+    # Slow to import, and most runs have no symbols.
+    from elftools.elf.elffile import ELFFile
+
+    return ELFFile(file)
+
+
 def _build_id(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            elf: Any = ELFFile(file)
+            elf = _open_elf(file)
             notes = (note for each in elf.iter_sections("SHT_NOTE") for note in each.iter_notes())
             return next((n["n_desc"] for n in notes if n["n_type"] == "NT_GNU_BUILD_ID"), "")
     # On a damaged file, pyelftools raises errors of almost any type.
@@ -71,7 +76,7 @@ def _look_up(path: Path, frame: Frame) -> Frame:
     pc = frame.pc or 0
     try:
         with path.open("rb") as file:
-            elf: Any = ELFFile(file)
+            elf = _open_elf(file)
             frame = replace(frame, **_function_at(elf, pc))
             return replace(frame, **_source_at(elf.get_dwarf_info(), pc))
     except Exception:

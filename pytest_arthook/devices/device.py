@@ -73,6 +73,7 @@ class Device:
         self.serial = serial
         self.name = name or serial
         self._info = info
+        self._is_gone = False
         # Paths that are known to be on the device, so that staging asks only once.
         self.staged: set[str] = set()
 
@@ -154,15 +155,17 @@ class Device:
             return bytes(self.adb.sync.read_bytes(path))
 
     def wait_until_back(self, timeout_s: float) -> bool:
-        deadline = time.monotonic() + timeout_s
+        """A device that did not come back is not waited for again, only looked for."""
+        deadline = time.monotonic() + (0 if self._is_gone else timeout_s)
         self.staged.clear()
-        while time.monotonic() < deadline:
+        while True:
             with suppress(ArthookError):
+                self._is_gone = True
                 self.server.start_if_down()
-                if self.getprop("sys.boot_completed") == "1":
-                    return True
+                self._is_gone = self.getprop("sys.boot_completed") != "1"
+            if not self._is_gone or time.monotonic() >= deadline:
+                return not self._is_gone
             time.sleep(POLL_S)
-        return False
 
     @cached_property
     def _has_shell_v2(self) -> bool:

@@ -37,7 +37,7 @@ def collect_crash(device: Device, log: Logcat, pid: int, timeout_s: float) -> Cr
             names = _WRITTEN.findall(text.partition(f"pid: {pid}, ")[2])
             if crash and crash.frames and (names or time.monotonic() - changed_at > QUIET_S):
                 break
-            if log.lost and (missed := crash_in_buffer(device, pid)) and missed.crash.frames:
+            if log.lost and (missed := crash_in_buffer(device, pid, log)) and missed.crash.frames:
                 return missed
             log.wait_for_more(QUIET_S / 4)
     text = log.text()
@@ -47,9 +47,10 @@ def collect_crash(device: Device, log: Logcat, pid: int, timeout_s: float) -> Cr
     return CrashEvidence(crash, _tombstone(device, names, crash) or _dump_lines(text))
 
 
-def crash_in_buffer(device: Device, pid: int) -> CrashEvidence | None:
-    """For a time in which the log was not being read."""
-    text = device.shell("logcat -d -v threadtime -b crash", check=False).stdout
+def crash_in_buffer(device: Device, pid: int, log: Logcat) -> CrashEvidence | None:
+    """For a time in which the log was not being read. An older crash may have had the same pid."""
+    lines = device.shell("logcat -d -v threadtime -b crash", check=False).stdout.split("\n")
+    text = "\n".join(line for line in lines if line >= log.began_at)
     crash = native_crash_of(pid, text)
     return CrashEvidence(crash, text) if crash else None
 

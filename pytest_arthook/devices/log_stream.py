@@ -28,12 +28,17 @@ class LogStream:
         # Where in the file lines are missing, and why.
         self.gaps: list[tuple[int, str]] = []
         self.size = 0
+        self.last_mark_time = ""
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._changed = threading.Condition()
         self._mark_prefix = secrets.token_hex(6)
         self._marks_sent = self._last_mark_seen = 0
         self._stream: ShellStream | None = None
         self._reader: threading.Thread | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._stream is not None
 
     def sync(self) -> None:
         """Returns once all that the device has logged so far is here. Starts logcat if need be."""
@@ -95,7 +100,7 @@ class LogStream:
             if line is None:
                 why = f"logcat ended with status {stream.status} {stream.stderr.strip()}".strip()
             elif mark := re.search(rf"{self._mark_prefix}-(\d+) ?$", line):
-                started = True
+                started, self.last_mark_time = True, " ".join(line.split()[:2])
                 with self._changed:
                     self._last_mark_seen = max(self._last_mark_seen, int(mark[1]))
                     self._changed.notify_all()

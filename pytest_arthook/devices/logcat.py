@@ -36,6 +36,8 @@ class Logcat:
     def __init__(self, stream: LogStream) -> None:
         self._stream = stream
         self._start = stream.size
+        # By the device's clock, as logcat prints it.
+        self.began_at = stream.last_mark_time
 
     def __iter__(self) -> Iterator[LogLine]:
         """The lines that have arrived. `lines` and `find` first wait for those on their way."""
@@ -80,6 +82,11 @@ class Logcat:
 
     def sync(self) -> None:
         self._stream.sync()
+
+    def resume(self) -> None:
+        """Starts logcat again if it has ended."""
+        if not self._stream.is_running:
+            self.sync()
 
     def wait_for_more(self, timeout_s: float) -> None:
         self._stream.wait_past(self._stream.size, timeout_s)

@@ -105,7 +105,6 @@ def _add_runtime(spec: LabSpec, root: Path) -> None:
         shutil.copy(path, libraries)
     program = Path(shutil.copy(runtime / "app_process", root / APEX / "bin"))
     copy_needed([program, *libraries.iterdir(), root / "system/lib64/libc.so"], folders, libraries)
-    (libraries / "libnativehelper.so").symlink_to("libnativehelper.so.0")
 
 
 def _add_boot_classes(spec: LabSpec, framework: Path) -> None:

@@ -1,7 +1,7 @@
 """The pytest plugin.
 
-What is listed here loads on every pytest run, so it imports nothing else of ours until a test
-asks for a device or a build.
+What is listed here loads on every pytest run, so it imports nothing else of ours until an option or
+a test asks for a device or a build.
 """
 
-pytest_plugins = ["pytest_arthook.plugin.options", "pytest_arthook.plugin.fixtures"]
+pytest_plugins = [f"{__name__}.{module}" for module in ("options", "fixtures", "waking")]

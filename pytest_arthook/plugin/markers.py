@@ -8,9 +8,11 @@ from typing import TypeVar
 import pytest
 
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.hooks import Hooks
 from pytest_arthook.stress.findings import Finding
 from pytest_arthook.stress.hammer import Load
 from pytest_arthook.stress.outcome import Outcome
+from pytest_arthook.stress.victims import victim_classes
 
 moving_gc_stress = pytest.mark.moving_gc_stress
 reproduces = pytest.mark.reproduces
@@ -38,6 +40,9 @@ class StressMarker:
             raise UsageError(f"timeout must be a number of seconds, not {self.timeout!r}")
         self.load()
 
+    def check_victim(self, hooks: Hooks) -> None:
+        victim_classes(hooks, [str(self.victim)])
+
     def load(self) -> Load:
         return Load(self.calls, self.threads, str(self.victim), self.hammer, self.ballast)
 
@@ -58,7 +63,7 @@ class ReproducesMarker:
         if not finding.provoked or ending.outcome is Outcome.FAILED_TO_START:
             return False
         names = [ending.signature, ending.diagnosis.name if ending.diagnosis else ""]
-        names += [frame.symbol or "" for frame in (ending.crash.frames if ending.crash else ())]
+        names += [frame.function or "" for frame in (ending.crash.frames if ending.crash else ())]
         return self.signature is None or any(str(self.signature) in name for name in names)
 
 
@@ -66,7 +71,7 @@ def stress_marker(node: pytest.Item) -> StressMarker | None:
     """The `stress` fixture alone asks for the defaults."""
     if mark := node.get_closest_marker("moving_gc_stress"):
         return _read(StressMarker, mark)
-    return StressMarker() if "stress" in getattr(node, "fixturenames", ()) else None
+    return StressMarker() if "arthook_stress" in getattr(node, "fixturenames", ()) else None
 
 
 def reproduces_markers(node: pytest.Item) -> list[ReproducesMarker]:

@@ -29,7 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         shown = {"metavar": metavar} if metavar else {"action": "store_true"}
         group.addoption(f"--arthook-{name}", help=help, **{**shown, **more})
 
-    add("mode", "shell|app", "run the agent under app_process or in an APK", default="shell")
+    add("mode", "MODE", "shell (app_process), app or debuggable-app", default="shell")
     add("plugin", "FILE", "a Python file with arthook's hooks", action="append", default=[])
     add("symbols", "DIR", "a folder of unstripped libraries", action="append", default=[])
     add("scenario", "NAME", "run only this scenario of the suite", action="append", default=[])
@@ -37,7 +37,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("stall", "SECONDS", "time with no progress that counts as a hang", type=float)
     add("trust-hammer", None, "let surviving the hammer pass where no probe can go")
     add("results", "DIR", "where tombstones and logs are saved", default="arthook-results")
+    add("share", None, "share the tests among equivalent devices, not run them on each")
+    add("lease-wait", "SECONDS", "how long to wait for a device that another run holds", type=float)
+    add("reconnect", "SECONDS", "how long to wait for a device that was lost", type=float)
     add("json", "FILE", "write every result as JSON")
+    add("junit", "FILE", "write a JUnit report with one suite for each device")
+    add("html", "FILE", "write a self-contained page")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -25,6 +25,8 @@ WATCHDOG_GRACE_S = 5
 class Transcript:
     events: list[Event] = field(default_factory=list)
     output: deque[str] = field(default_factory=lambda: deque(maxlen=KEPT_OUTPUT_LINES))
+    pid: int | None = None
+    status: int | None = None
     # The process was still there when the reading stopped: past the deadline, or silent.
     timed_out: bool = False
     frozen: bool = False
@@ -36,8 +38,8 @@ class Transcript:
         return next((event for event in reversed(self.events) if event["event"] in names), None)
 
 
-def listen(process: AgentProcess, target: Target) -> Transcript:
-    transcript = Transcript()
+def listen(process: AgentProcess, target: Target, transcript: Transcript) -> None:
+    """Fills the transcript, which keeps what was heard even if the device is then lost."""
     silent_until = time.monotonic() + START_TIMEOUT_S
     while (left_s := min(silent_until, target.deadline) - time.monotonic()) > 0:
         try:
@@ -45,7 +47,7 @@ def listen(process: AgentProcess, target: Target) -> Transcript:
         except DeviceTimeout:
             continue
         if line is None:
-            return transcript
+            return
         printed, event = _split(line)
         if printed or event is None:
             transcript.output.append(printed)
@@ -59,7 +61,6 @@ def listen(process: AgentProcess, target: Target) -> Transcript:
         silent_until = time.monotonic() + stall_s + WATCHDOG_GRACE_S
     transcript.frozen = silent_until <= target.deadline or transcript.last("stalled") is not None
     transcript.timed_out = not transcript.frozen
-    return transcript
 
 
 def _split(line: str) -> tuple[str, Event | None]:

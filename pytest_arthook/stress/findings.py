@@ -36,9 +36,8 @@ class Finding:
             lines += ["", format_crash(ending.crash).rstrip(), ""]
         if ending.java_stack:
             lines += ["", ending.java_stack.rstrip(), ""]
-        if (diagnosis := ending.diagnosis) is not None:
-            sure = f"{diagnosis.name}, {diagnosis.confidence} confidence"
-            lines += [f"likely cause ({sure}): {diagnosis.cause}", f"remedy: {diagnosis.remedy}"]
+        if ending.diagnosis is not None:
+            lines += ending.diagnosis.lines()
         lines += self.notes
         if self.replay:
             lines.append(f"replay: {self.replay}")

@@ -54,7 +54,7 @@ def app_process_command(device: Device, launch: Launch) -> tuple[list[str], dict
     program, env = "app_process", {}
     if launch.build is not None:
         abi = launch.build.abi_for(device.name, device.info.abis)
-        jars.append(stage_file(device, launch.build.probed_jar if launch.probed else launch.build.plain_jar))
+        jars.append(stage_file(device, launch.build.jar(probed=launch.probed)))
         program += "64" if "64" in abi else "32"
         env["LD_LIBRARY_PATH"] = stage_folder(device, launch.build.libraries(abi))
     options = [ROOM_AFTER_GC]

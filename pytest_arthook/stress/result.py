@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from pytest_arthook.stress.agent import AgentRun
@@ -23,6 +24,8 @@ class Result:
     # The probed sites along each call path, as JSON.
     paths: list[dict[str, Any]] = field(default_factory=list)
     processes: int = 0
+    # Saved already, such as a screenshot.
+    files: list[Path] = field(default_factory=list)
 
     def add(self, finding: Finding) -> None:
         """Files an ending under what it says of the build, which may be nothing."""
@@ -40,6 +43,8 @@ class Result:
         self.processes += len(runs)
         for run in runs:
             self.collector = self.collector or run.collector
+            if run.retries:
+                self.evidence["retries"] = int(self.evidence.get("retries", 0)) + run.retries
             lost = f"log lines were lost: {run.lost_log}"
             if run.lost_log and lost not in self.notes:
                 self.notes.append(lost)

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from pytest_arthook.builds.programs import compile_program, java_class_name
 from pytest_arthook.core.extensions import Scenario
-from pytest_arthook.stress.agent import AgentRun, Setting, reported_ending, run_agent
+from pytest_arthook.stress.agent import AgentRun, Setting, run_agent
+from pytest_arthook.stress.control import blame
+from pytest_arthook.stress.endings import reported_ending
 from pytest_arthook.stress.findings import Finding
 from pytest_arthook.stress.outcome import Ending, Outcome
 from pytest_arthook.stress.result import Result
@@ -13,17 +15,18 @@ from pytest_arthook.stress.victims import victim_classes, victim_names
 
 
 def run_scenario(target: Target, scenario: Scenario) -> Result:
+    def start(on: Target, cases_done: int) -> AgentRun:
+        victims = victim_classes(on.hooks, victim_names(on.hooks))
+        settings: Mapping[str, Setting] = {"victims": victims, "cases_done": cases_done}
+        return run_agent(on, java_class_name(scenario.source), settings, programs=[program])
+
     program = compile_program([scenario.source], against=target.build.classes if target.build else None)
-    target = target.within(scenario.timeout_s)
+    target = target.prepared(probed=False).within(scenario.timeout_s)
     result = Result(scenario.name)
     replay = target.replay("check", "--scenario", scenario.name)
     cases: list[tuple[str, Ending]] = []
     while True:
-        settings: Mapping[str, Setting] = {
-            "victims": victim_classes(target.hooks, victim_names(target.hooks)),
-            "cases_done": len(cases),
-        }
-        run = run_agent(target, java_class_name(scenario.source), settings, programs=[program])
+        run = start(target, len(cases))
         result.evidence.update(run.evidence)
         # The moving-GC scenario reports a guard that is off; once is enough.
         result.absorb([run], judge_log=False)
@@ -34,7 +37,11 @@ def run_scenario(target: Target, scenario: Scenario) -> Result:
     if not _died_in_case(run):
         started = run.transcript.last("ready") is not None
         provocation = f"the {scenario.name} scenario" if started else "starting the framework"
-        result.add(Finding(run.ending, scenario.name, provocation, replay, provoked=started))
+        finding = Finding(run.ending, scenario.name, provocation, replay, provoked=started)
+        if scenario.has_control and started and run.ending.outcome.is_fault:
+            blame(result, [finding], target, lambda bare: start(bare, 0).ending)
+        else:
+            result.add(finding)
     return result
 
 

@@ -14,9 +14,12 @@ from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.stress.launch import Launcher, under_app_process
+from pytest_arthook.stress.victims import victims_program
 
 # Several times the longest single step seen: a framework starting under qemu on a busy host.
 DEFAULT_STALL_S = 20.0
+# Long enough for a phone to reboot.
+DEFAULT_RECONNECT_S = 90.0
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,19 @@ class Target:
     symbols: Symbols
     launcher: Launcher = under_app_process
     stall_s: float = DEFAULT_STALL_S
+    reconnect_s: float = DEFAULT_RECONNECT_S
     trust_hammer: bool = False
     deadline: float = math.inf
     # The words that name this build and device to the `arthook` command.
     replay_arguments: tuple[str, ...] = ()
+
+    def prepared(self, *, probed: bool) -> "Target":
+        """Does any dexing now, so that a first run's timeout is not spent on it."""
+        victims_program(self.hooks)
+        if self.build is not None:
+            self.build.jar(probed=False)
+            self.build.jar(probed=probed)
+        return self
 
     def within(self, timeout_s: float) -> "Target":
         """Ends its runs by then, and tells a hang from slowness well before."""

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pytest_arthook.builds.programs import compile_program, java_class_name
 from pytest_arthook.stress.agent import run_agent
 from pytest_arthook.stress.findings import Finding
+from pytest_arthook.stress.outcome import Outcome
 from pytest_arthook.stress.result import Result
 from pytest_arthook.stress.target import Target
 
@@ -16,6 +18,9 @@ DEFAULT_TIMEOUT_S = 120
 @dataclass
 class MainRun(Result):
     output: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return {**super().to_json(), "output": self.output}
 
 
 def run_main(
@@ -33,7 +38,7 @@ def run_main(
         target, "arthook.stress.UserMain", settings, programs=[program], start_framework=False
     )
     result = MainRun("main", output="".join(f"{line}\n" for line in run.transcript.output))
-    called_exit_0 = run.status == 0 and not run.ending.outcome.is_fault
+    called_exit_0 = run.transcript.status == 0 and run.ending.outcome is Outcome.INCONCLUSIVE
     if not called_exit_0:
         replay = target.replay("run", "--", str(source.absolute()), *arguments)
         result.add(Finding(run.ending, "main", f"the main of {source.name}", replay))

@@ -47,6 +47,11 @@ public final class Context {
         return hooks() ? adapter.hook(target, callback) : () -> {};
     }
 
+    /** The named victim, loaded in a new class loader, so that no hook has ever touched it. */
+    public Victim freshVictim(String className) throws Exception {
+        return VictimLoader.load(this, className);
+    }
+
     /** A scenario that goes too long without calling this, or making a checked call, has hung. */
     public void progress() {
         Watchdog.progress();

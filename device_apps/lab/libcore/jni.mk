@@ -22,7 +22,8 @@ SHARED = clang++ $(TARGET) -fuse-ld=lld -shared -pthread -L../sysroot/usr/lib/$(
 all: $(addprefix lib/,libjavacore.so libopenjdk.so)
 
 ifeq ($(ART),14)
-FLAGS += -include old_helpers.h -DU_DEFINE_FALSE_AND_TRUE=1 -idirafter ../helpers10 -idirafter ../helpers10/nativehelper
+FLAGS += -include old_helpers.h -DU_DEFINE_FALSE_AND_TRUE=1 -I.
+$(shell mkdir -p nativehelper; cp ../helpers10/nativehelper/ScopedBytes.h ../helpers10/nativehelper/scoped_bytes.h nativehelper)
 ARTFLAGS += -DART_TARGET -DART_TARGET_LINUX -D_FILE_OFFSET_BITS=64 \
   -I../art/libnativeloader/include -I../art/libnativebridge/include
 all: lib/libnativeloader.so lib/libicu_jni.so

@@ -23,9 +23,13 @@ ndk/libc.so: $(SRC)/bionic.c bionic_same.h libc.map ndk/liblog.so
 ndk/%.so: libc.map
 	$(SHARED) -Wl,--version-script=libc.map -xc /dev/null
 
+# Only to link against: ART 10 wants this library loaded under its name with no version.
+libnativehelper.so:
+	$(SHARED) -xc /dev/null
+
 # libc.so comes before libsigchain, so that NDK code gets its sigaction and not the unversioned one.
-app_process: $(SRC)/app_process.cc $(SRC)/crash_handler.cc ndk/liblog.so ndk/libc.so
+app_process: $(SRC)/app_process.cc $(SRC)/crash_handler.cc ndk/liblog.so ndk/libc.so libnativehelper.so
 	clang++ $(FLAGS) -std=gnu++17 -pie -rdynamic -I$(INCLUDE) -I$(INCLUDE)/nativehelper \
 	  -DVM_PATH='"$(APEX)/bin/app_process"' -Wl,--dynamic-linker=$(APEX)/lib64/$(LOADER) -o $@ \
 	  -L../sysroot/usr/lib/$(TRIPLE)/android -L../jni -Wl,--no-as-needed,--allow-shlib-undefined \
-	  $^ -lsigchain -lnativehelper -lbase $(VMLIBS) -ldl
+	  $^ -lsigchain -lbase $(VMLIBS) -ldl

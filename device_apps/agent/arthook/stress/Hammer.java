@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Collects over and over while the callers run, and counts the moves of the victim's class. */
 public final class Hammer extends Thread {
-    static final int BALLAST_SLICES = 8;
+    public static final int BALLAST_SLICES = 8;
     /** A guarded call waits for a running GC, so a rest as long as the GC leaves it half the time. */
     private static final int REST_PER_GC_TIME = 1;
     /** ART logs a line for every GC that is asked for. */

@@ -1,0 +1,30 @@
+package arthook.scenarios;
+
+import arthook.Context;
+import arthook.Probe;
+import arthook.Scenario;
+import arthook.Subject;
+
+/** The original makes more garbage than the heap holds, so a GC must be able to run inside it. */
+public final class Starvation implements Scenario {
+    private static final int HEAPS = 3;
+    private static final int PIECE_BYTES = 8 * 1024;
+
+    private volatile Object garbage;
+
+    @Override
+    public void run(Context context) throws Throwable {
+        Subject subject = new Subject(context, context.list("victims")[0], 0);
+        subject.install();
+        subject.call(1);
+        long bytes = HEAPS * Runtime.getRuntime().maxMemory();
+        Probe.runInsideOriginal(() -> {
+            for (long made = 0; made < bytes; made += PIECE_BYTES) {
+                garbage = new byte[PIECE_BYTES];
+                context.progress();
+            }
+        });
+        subject.call(2);
+        context.evidence("garbage_mb", bytes >> 20);
+    }
+}

@@ -1,0 +1,33 @@
+"""A user's own APK."""
+
+import re
+from pathlib import Path
+
+from pytest_arthook.builds.android_tools import build_tool
+from pytest_arthook.builds.spec import BuildSpec
+from pytest_arthook.core.cache import digest
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.tools import ToolFailed
+
+
+class Apk:
+    def __init__(self, spec: BuildSpec) -> None:
+        if len(spec.parts) > 1 or spec.options:
+            raise BuildError(f"{spec.source}: an APK is given alone, with no other file or option")
+        self.name = self.id = spec.name
+        self.path = Path(spec.source)
+        try:
+            badging = build_tool("aapt", "dump", "badging", self.path)
+        except ToolFailed as failure:
+            # It also fails on resources that it cannot follow, after printing what we need.
+            badging = failure.output
+        package = re.search(r"^package: name='([\w.]+)'", badging, re.MULTILINE)
+        if package is None:
+            raise BuildError(f"{self.path} is not an APK: {badging.strip()[-300:]}")
+        activity = re.search(r"^launchable-activity: name='([^']+)'", badging, re.MULTILINE)
+        self.package = package[1]
+        self.activity = activity[1] if activity else None
+        self.digest = digest(self.path)
+
+    def __repr__(self) -> str:
+        return f"<Apk {self.id}>"

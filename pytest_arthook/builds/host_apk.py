@@ -1,0 +1,67 @@
+"""Packs the agent and a build into a signed APK."""
+
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_arthook.builds import toolchain
+from pytest_arthook.builds.android_tools import TIMEOUT_S, build_tool
+from pytest_arthook.builds.jars import read_jar
+from pytest_arthook.builds.programs import compile_program
+from pytest_arthook.core import progress, tools
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.resources import device_app
+
+RUNNER = "arthook.host.Runner"
+# The key only has to exist: it signs nothing but these test apps.
+_PASSWORD = "arthook"
+
+
+@dataclass(frozen=True)
+class HostApk:
+    path: Path
+    package: str
+
+
+def host_apk(jars: Sequence[Path], victims: Path, libraries: Sequence[Path], *, debuggable: bool) -> HostApk:
+    """Each content has a package name of its own, so one can never be taken for another."""
+
+    def make(out: Path) -> None:
+        progress.say("building the host APK")
+        manifest = device_app("host", "AndroidManifest.xml").read_text(encoding="utf-8")
+        manifest = manifest.replace("PACKAGE", package).replace("DEBUGGABLE", str(debuggable).lower())
+        (out / "AndroidManifest.xml").write_text(manifest, encoding="utf-8")
+        draft, aligned = out / "draft.apk", out / "aligned.apk"
+        build_tool("aapt", "package", "-M", out / "AndroidManifest.xml", "-I", toolchain.android_jar(), "-F", draft)
+        _add_contents(draft, [runner, *jars], victims, libraries)
+        # The libraries are compressed, so the installer extracts them and page size does not matter.
+        build_tool("zipalign", "4", draft, aligned)
+        key = ("--ks", _keystore(), "--ks-pass", f"pass:{_PASSWORD}")
+        build_tool("apksigner", "sign", *key, "--out", out / "host.apk", aligned)
+
+    runner = compile_program([device_app("host", "Runner.java")]).jar
+    # Everything here is a cache entry, so its path stands for its content.
+    key = digest(device_app("host"), str(debuggable), *map(str, (*jars, victims, *libraries)))
+    package = f"arthook.host.h{key}"
+    return HostApk(cached("apks", key, make) / "host.apk", package)
+
+
+def _add_contents(apk: Path, jars: Sequence[Path], victims: Path, libraries: Sequence[Path]) -> None:
+    entries = [entry for jar in jars for entry in read_jar(jar).items()]
+    dexes = [data for name, data in entries if name.endswith(".dex")]
+    contents = {name: data for name, data in entries if not name.endswith((".dex", "AndroidManifest.xml"))}
+    contents |= {f"classes{number if number > 1 else ''}.dex": data for number, data in enumerate(dexes, 1)}
+    contents |= {f"lib/{path.parent.name}/{path.name}": path.read_bytes() for path in libraries}
+    with zipfile.ZipFile(apk, "a", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in {**contents, "assets/victims.dex": victims.read_bytes()}.items():
+            archive.writestr(name, data)
+
+
+def _keystore() -> Path:
+    def make(out: Path) -> None:
+        command: list[str | Path] = [toolchain.jdk_tool("keytool"), "-genkeypair", "-keystore", out / "key.p12"]
+        command += ["-storepass", _PASSWORD, "-keyalg", "RSA", "-keysize", "2048", "-validity", "10000"]
+        tools.run([*command, "-alias", "arthook", "-dname", "CN=arthook"], timeout_s=TIMEOUT_S)
+
+    return cached("apks", "key", make) / "key.p12"

@@ -1,0 +1,56 @@
+"""The `arthook` command. Exit 0 is good, 1 a finding, 2 anything that kept it from an answer."""
+
+import signal
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+import typer
+
+from pytest_arthook.cli.output import NO_ANSWER, print_json
+from pytest_arthook.core.errors import ArthookError
+from pytest_arthook.core.text import printable
+
+# Each is `command` in the module of its name. Only the one that is asked for is imported.
+COMMANDS = ("check", "compare", "sweep", "hammer", "run", "triage", "devices", "doctor", "lab")
+
+
+def _application(first_word: str) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def arthook() -> None:
+        """Regression tests for Android ART hook frameworks.
+
+        Exit 0 is good, 1 a finding, 2 anything that kept it from an answer.
+        """
+
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        command = import_module(f"{__package__}.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    if words == ["--version"]:
+        print(version("pytest-arthook"))
+        return
+    # A cancelled CI job then cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        _application(words[0] if words else "")(prog_name="arthook")
+    except (ArthookError, OSError) as error:
+        if "--json" in words:
+            print_json({"error": str(error)})
+        print(printable(f"arthook: {error}"), file=sys.stderr)
+        sys.exit(NO_ANSWER)
+    except Exception:
+        # Python's own status for this is 1, which would read as a finding.
+        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.exit(NO_ANSWER)

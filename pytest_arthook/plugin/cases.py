@@ -1,0 +1,120 @@
+"""Runs each test once for each device and build that it needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pytest
+
+from pytest_arthook.builds.apk import Apk
+from pytest_arthook.builds.build import Build
+from pytest_arthook.core.config import find_config
+from pytest_arthook.core.errors import UsageError
+from pytest_arthook.devices import selectors
+from pytest_arthook.plugin.markers import reproduces_markers, stress_marker
+from pytest_arthook.plugin.short_names import borrows_device
+from pytest_arthook.rig.rig import Rig
+from pytest_arthook.rig.slots import Slot
+
+PARAMETER = "arthook_case"
+
+
+@dataclass(frozen=True)
+class Case:
+    # The test runs on any one of these. There are several only with --arthook-share.
+    slots: Sequence[Slot] = ()
+    build: Build | Apk | None = None
+
+    @property
+    def id(self) -> str:
+        return "-".join([*(slot.name for slot in self.slots[:1]), *([self.build.id] if self.build else [])])
+
+
+def case_of(item: pytest.Item) -> Case | None:
+    case: Case | None = getattr(getattr(item, "callspec", None), "params", {}).get(PARAMETER)
+    return case
+
+
+class Cases:
+    def __init__(self, config: pytest.Config, rig: Callable[[], Rig]) -> None:
+        self._config = config
+        self._rig = rig
+        self._problems: dict[str, None] = {}
+
+    def parametrize(self, metafunc: pytest.Metafunc) -> None:
+        """Raising here would be one collection error, with a traceback, for each file."""
+        try:
+            if not self._problems and (cases := self._cases(metafunc)):
+                metafunc.fixturenames.append(PARAMETER)
+                metafunc.parametrize(PARAMETER, [self._parameter(case) for case in cases])
+        except UsageError as error:
+            self._problems[f"{metafunc.definition.nodeid}: {error}"] = None
+        except pytest.UsageError as error:
+            self._problems[str(error)] = None
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        try:
+            if self._problems:
+                raise UsageError("\n".join(self._problems))
+            for item in items:
+                self._check(item)
+        except UsageError as error:
+            if not hasattr(self._config, "workerinput"):
+                raise pytest.UsageError(str(error)) from None
+            # From a worker, a usage error would reach the user as an internal one.
+            report = pytest.CollectReport("arthook", "failed", str(error), [])
+            self._config.hook.pytest_collectreport(report=report)
+            items.clear()
+
+    def _cases(self, metafunc: pytest.Metafunc) -> list[Case]:
+        names, plan = set(metafunc.fixturenames), self._rig().plan
+        is_stressed = metafunc.definition.get_closest_marker("moving_gc_stress") is not None
+        needs_device = is_stressed or "arthook_device" in names or borrows_device(metafunc)
+        builds: Sequence[Build | Apk | None] = [None]
+        if "arthook_app" in names:
+            builds = plan.apks
+        elif is_stressed or "arthook_build" in names:
+            builds = plan.builds or (() if is_stressed else plan.apks)
+        if not needs_device and builds == [None]:
+            return []
+        # With none, the test stays, so that it can be deselected; `_check` refuses to run it.
+        groups = self._groups() if needs_device else [()]
+        return [Case(slots, build) for slots in groups for build in builds or [None]]
+
+    def _groups(self) -> Sequence[Sequence[Slot]]:
+        groups: dict[object, list[Slot]] = {}
+        for slot in self._rig().plan.slots:
+            groups.setdefault(slot.kind if self._config.option.arthook_share else slot, []).append(slot)
+        return list(groups.values())
+
+    def _parameter(self, case: Case) -> object:
+        """xdist keeps a group on one worker."""
+        is_pinned = len(case.slots) == 1 and self._config.pluginmanager.has_plugin("xdist")
+        marks = [pytest.mark.xdist_group(case.slots[0].name)] if is_pinned else []
+        return pytest.param(case, id=case.id, marks=marks)
+
+    def _check(self, item: pytest.Item) -> None:
+        try:
+            self._check_markers(item, case_of(item))
+        except UsageError as error:
+            raise UsageError(f"{item.nodeid}: {error}") from error
+
+    def _check_markers(self, item: pytest.Item, case: Case | None) -> None:
+        names = getattr(item, "fixturenames", ())
+        if (marker := stress_marker(item)) and case is None:
+            raise UsageError("moving_gc_stress needs a pytest function, not a unittest method")
+        if marker:
+            marker.check_victim(self._rig().hooks)
+        if case and case.build is None and (marker or "arthook_build" in names):
+            example = "app.apk" if "arthook_app" in names else "my.aar, or --build sample:fixed"
+            raise UsageError(f"it needs a build. Give --build {example}")
+        for expectation in reproduces_markers(item):
+            plan = self._rig().plan
+            built = [each.name for each in (*plan.builds, *plan.apks)]
+            if case is None or case.build is None:
+                raise UsageError("reproduces needs a test that has a build")
+            if expectation.build not in built:
+                raise UsageError(f"reproduces({expectation.build!r}) names no build; there are: {', '.join(built)}")
+            for selector in expectation.selectors:
+                selectors.check(selector)
+                plan.slots[0].is_meant_by(selector, find_config(self._rig().settings.project).aliases)

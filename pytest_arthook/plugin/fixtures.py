@@ -1,0 +1,96 @@
+"""The fixtures. Each is a view of the test's `Trial`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from pytest_arthook.plugin.waking import wake
+
+if TYPE_CHECKING:
+    from pytest_arthook.builds.apk import Apk
+    from pytest_arthook.builds.build import Build
+    from pytest_arthook.devices.app import App
+    from pytest_arthook.devices.device import Device
+    from pytest_arthook.devices.logcat import Logcat
+    from pytest_arthook.plugin.trial import Trial
+
+
+@pytest.fixture
+def arthook_trial(request: pytest.FixtureRequest) -> "Trial":
+    """This test's device and build, and the judge of what it finds."""
+    return wake(request.config).trial(request.node)
+
+
+@pytest.fixture
+def arthook_device(arthook_trial: "Trial") -> "Device":
+    """`device`, under a name that no other plugin has."""
+    return arthook_trial.device
+
+
+@pytest.fixture
+def arthook_build(arthook_trial: "Trial") -> "Build | Apk | None":
+    """`build`, under a name that no other plugin has."""
+    return arthook_trial.build
+
+
+@pytest.fixture
+def arthook_stress(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build") -> Any:
+    """`stress`, under a name that no other plugin has."""
+    return arthook_trial.stress_figures()
+
+
+@pytest.fixture
+def arthook_app(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Apk") -> Iterator["App"]:
+    """`app`, under a name that no other plugin has."""
+    with arthook_trial.installed_app() as installed:
+        yield installed
+
+
+@pytest.fixture
+def build(arthook_build: "Build") -> "Build":
+    """The build of this test, which runs once with each."""
+    return arthook_build
+
+
+@pytest.fixture
+def devices(arthook_trial: "Trial") -> Sequence["Device"]:
+    """Every selected device. No other test uses any of them meanwhile."""
+    return arthook_trial.all_devices()
+
+
+@pytest.fixture
+def builds(arthook_trial: "Trial") -> Sequence["Build | Apk"]:
+    """Every build."""
+    return [*arthook_trial.rig.plan.builds, *arthook_trial.rig.plan.apks]
+
+
+@pytest.fixture
+def logcat(arthook_trial: "Trial", arthook_device: "Device") -> "Logcat":
+    """The device's log since this test began: `find`, `wait_for`, `lines` and `lost`."""
+    return arthook_trial.log
+
+
+@pytest.fixture
+def stress(arthook_stress: Any) -> Any:
+    """The figures of this test's moving-GC stress, which runs just before its body."""
+    return arthook_stress
+
+
+@pytest.fixture
+def run_main(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build") -> Callable[..., str]:
+    """`run_main("Mine.java", *arguments)` runs that main against the build and gives its output."""
+    return arthook_trial.run_main
+
+
+@pytest.fixture
+def app(arthook_app: "App") -> "App":
+    """The APK under test, installed and launched. Its crash or ANR fails the test."""
+    return arthook_app
+
+
+@pytest.fixture
+def ui(arthook_trial: "Trial", arthook_device: "Device") -> Iterator[Any]:
+    """The uiautomator2 device, which connects when it is first used."""
+    with arthook_trial.lazy_ui() as automator:
+        yield automator

@@ -1,0 +1,140 @@
+"""One pytest run that uses the plugin: its settings, its rig, and which tests run where."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+import pytest
+
+from pytest_arthook.builds.spec import BuildSpec, parse_builds
+from pytest_arthook.core import progress
+from pytest_arthook.core.errors import ArthookError
+from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.core.text import printable
+from pytest_arthook.plugin.cases import Cases
+from pytest_arthook.plugin.distribution import Distribution
+from pytest_arthook.plugin.phases import Phases
+from pytest_arthook.plugin.reporting import Reporting
+from pytest_arthook.plugin.trial import Trial
+from pytest_arthook.rig.hooks import load_hooks
+from pytest_arthook.rig.plan import make_plan
+from pytest_arthook.rig.rig import Rig
+from pytest_arthook.rig.settings import Settings
+from pytest_arthook.stress.built_in import scenario_names
+from pytest_arthook.stress.known import Key, read_known
+
+_RUN = pytest.StashKey["Run"]()
+_TRIAL = pytest.StashKey[Trial]()
+
+
+@contextmanager
+def as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except ArthookError as error:
+        raise pytest.UsageError(printable(str(error))) from None
+
+
+class Run:
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self._cleanup = ExitStack()
+        self._has_shown_header = False
+        config.add_cleanup(self._cleanup.close)
+        self._cleanup.enter_context(progress.shown_by(self._say))
+        self._distribution = Distribution(config, lambda: self.rig)
+        self._cases = Cases(config, lambda: self.rig)
+        with as_usage_error():
+            self.reporting = Reporting(config)
+        for plugin in (self, self._distribution, self._cases, self.reporting, Phases(self.trial)):
+            config.pluginmanager.register(plugin)
+
+    @classmethod
+    def of(cls, config: pytest.Config) -> "Run":
+        if _RUN not in config.stash:
+            config.stash[_RUN] = cls(config)
+        return config.stash[_RUN]
+
+    @cached_property
+    def rig(self) -> Rig:
+        with as_usage_error():
+            settings, slots = self._settings, self._distribution.given_slots
+            plan = make_plan(settings, self.hooks, slots)
+            rig = Rig(settings, self.hooks, plan, lease_suffix="/turn" if slots else "")
+        self._cleanup.callback(rig.close)
+        return rig
+
+    @cached_property
+    def known(self) -> set[Key] | None:
+        path = self.config.option.arthook_known
+        with as_usage_error():
+            return read_known(self._path(path)) if path else None
+
+    def start(self) -> None:
+        """What is wrong with the options is said before any test runs."""
+        self.known  # noqa: B018
+        with as_usage_error():
+            if wanted := self.config.option.arthook_scenario:
+                scenario_names(self.hooks, wanted)
+            self._distribution.prepare()
+
+    def parametrize(self, metafunc: pytest.Metafunc) -> None:
+        self._cases.parametrize(metafunc)
+
+    def trial(self, item: pytest.Item) -> Trial:
+        if _TRIAL not in item.stash:
+            results = self._path(self.config.option.arthook_results)
+            item.stash[_TRIAL] = Trial(item, self.rig, results, self.known)
+        return item.stash[_TRIAL]
+
+    def pytest_plugin_registered(self, plugin: object) -> None:
+        """A conftest.py may implement arthook's hooks too."""
+        if isinstance(plugin, ModuleType) and plugin.__name__.endswith("conftest"):
+            with as_usage_error():
+                self.hooks.register(plugin)
+
+    def pytest_report_header(self) -> list[str]:
+        self._has_shown_header = True
+        return list(map(printable, self.rig.plan.header()))
+
+    def pytest_report_collectionfinish(self) -> list[str]:
+        """With no option given, the header came before a test showed that the plugin is in use."""
+        is_due = not self._has_shown_header and (self.config.get_verbosity() >= 0 or self.rig.plan.note)
+        return self.pytest_report_header() if is_due else []
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        return load_hooks(self._settings.plugins, self._settings.project)
+
+    @cached_property
+    def _settings(self) -> Settings:
+        config, option = self.config, self.config.option
+        seconds = {name: getattr(option, f"arthook_{name}") for name in ("stall", "lease_wait", "reconnect")}
+        return Settings(
+            devices=tuple(option.arthook_device or config.getini("arthook_devices")),
+            builds=tuple(self._build_specs()),
+            plugins=tuple(map(self._path, option.arthook_plugin)),
+            symbols=tuple(map(self._path, option.arthook_symbols)),
+            project=config.rootpath,
+            mode=option.arthook_mode.strip().lower(),
+            trust_hammer=option.arthook_trust_hammer,
+            **{f"{name}_s": value for name, value in seconds.items() if value is not None},
+        )
+
+    def _build_specs(self) -> list[BuildSpec]:
+        config = self.config
+        if config.option.arthook_build:
+            return parse_builds(config.option.arthook_build, config.invocation_params.dir)
+        folder = config.inipath.parent if config.inipath else config.rootpath
+        return parse_builds(config.getini("arthook_builds"), folder)
+
+    def _path(self, text: str) -> Path:
+        return self.config.invocation_params.dir / Path(text).expanduser()
+
+    def _say(self, line: str) -> None:
+        capture = self.config.pluginmanager.getplugin("capturemanager")
+        with capture.global_and_fixture_disabled() if capture else nullcontext():
+            print(printable(line), file=sys.stderr, flush=True)

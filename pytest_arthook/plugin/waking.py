@@ -1,0 +1,60 @@
+"""Brings in the rest of the plugin once something shows that this run uses it."""
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pytest_arthook.plugin import short_names
+
+if TYPE_CHECKING:
+    from pytest_arthook.plugin.run import Run
+
+_MARKERS = ("moving_gc_stress", "reproduces")
+_SIGNS_OF_USE = ("device", "build", "json", "junit", "html")
+
+
+def wake(config: pytest.Config) -> "Run":
+    from pytest_arthook.plugin.run import Run
+
+    return Run.of(config)
+
+
+def is_selecting(config: pytest.Config) -> bool:
+    names = ("device", "build")
+    return any(config.getoption(f"arthook_{name}") or config.getini(f"arthook_{name}s") for name in names)
+
+
+@pytest.hookimpl(optionalhook=True, tryfirst=True)
+def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
+    return len(wake(config).rig.plan.slots) if is_selecting(config) else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    short_names.register(config)
+    if config.option.help:
+        return
+    if is_selecting(config) or any(config.getoption(f"arthook_{name}") for name in _SIGNS_OF_USE):
+        wake(config).start()
+    elif getattr(config.option, "numprocesses", None):
+        config.pluginmanager.register(_WaitsForResults(config))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "arthook_trial" in metafunc.fixturenames or any(map(metafunc.definition.get_closest_marker, _MARKERS)):
+        wake(metafunc.config).parametrize(metafunc)
+    elif is_selecting(metafunc.config) and short_names.borrows_device(metafunc):
+        wake(metafunc.config).parametrize(metafunc)
+
+
+class _WaitsForResults:
+    """xdist's controller collects nothing, so with no option it learns of us from a report."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "arthook"):
+            self._config.pluginmanager.unregister(self)
+            wake(self._config).reporting.pytest_runtest_logreport(report)

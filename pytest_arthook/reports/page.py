@@ -1,0 +1,32 @@
+"""One HTML page that needs no other file and runs no script."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from pytest_arthook.core.text import printable
+from pytest_arthook.reports.record import Record
+from pytest_arthook.reports.summary import buckets, matrix
+
+
+def html_report(records: Sequence[Record]) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    devices, rows = matrix(records)
+    page = templates.get_template("page.html.j2").render(
+        records=records, devices=devices, rows=rows, buckets=buckets(records), stretches=_stretches
+    )
+    return printable(page)
+
+
+def _stretches(probes: Sequence[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """Adjacent probes that ended alike."""
+    return [list(run) for _, run in groupby(probes, lambda each: (each["effect"], each["signature"]))]

@@ -1,0 +1,120 @@
+"""Leases and starts a run's devices as they are needed, and ends all that it started."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+
+from pytest_arthook.builds.build import Build
+from pytest_arthook.core.errors import DeviceLost
+from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.symbols import Symbols
+from pytest_arthook.devices.device import Device
+from pytest_arthook.devices.discovery import identity
+from pytest_arthook.devices.leases import Lease, take_any
+from pytest_arthook.devices.log_stream import LogStream
+from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.devices.server import AdbServer
+from pytest_arthook.lab.image import image
+from pytest_arthook.lab.linking import check_imports
+from pytest_arthook.lab.running import running_lab
+from pytest_arthook.lab.spec import LABS
+from pytest_arthook.rig.plan import Plan
+from pytest_arthook.rig.settings import Settings
+from pytest_arthook.rig.slots import Slot
+from pytest_arthook.stress.in_app import AppLauncher
+from pytest_arthook.stress.launch import under_app_process
+from pytest_arthook.stress.target import Target
+
+
+class Rig:
+    def __init__(self, settings: Settings, hooks: Hooks, plan: Plan, lease_suffix: str = "") -> None:
+        """Workers take turns under a suffix, as their controller holds the leases proper."""
+        self.settings = settings
+        self.hooks = hooks
+        self.plan = plan
+        self.knowledge = Knowledge.load(hooks.signature_files())
+        # A build's own libraries may be unstripped, as the samples' are.
+        own = [build.folder for build in plan.builds if build.is_sample]
+        self.symbols = Symbols([*settings.symbols, *own])
+        self._leases = {
+            slot.name: Lease(identity(slot.serial, slot.info) + lease_suffix, slot.name)
+            for slot in sorted(plan.slots, key=lambda slot: identity(slot.serial, slot.info))
+            if not slot.lab
+        }
+        self._streams: dict[str, LogStream] = {}
+        self._started = ExitStack()
+        self._in_app = AppLauncher(debuggable=settings.mode == "debuggable-app")
+
+    def close(self) -> None:
+        self._in_app.close()
+        self._started.close()
+        self.release()
+
+    def lease_all(self) -> None:
+        """Always in one order, so that two runs cannot each wait for the other."""
+        if not all(lease.is_held for lease in self._leases.values()):
+            self.release()
+        for lease in self._leases.values():
+            take_any([lease], self.settings.lease_wait_s)
+
+    def lease_one_of(self, slots: Sequence[Slot]) -> Slot:
+        self.release(keep=slots)
+        if slots[0].lab:
+            return slots[0]
+        taken = take_any([self._leases[slot.name] for slot in slots], self.settings.lease_wait_s)
+        chosen = next(slot for slot in slots if slot.name == taken.name)
+        self.release(keep=[chosen])
+        return chosen
+
+    def release(self, keep: Sequence[Slot] = ()) -> None:
+        for name in self._leases.keys() - {slot.name for slot in keep}:
+            self._leases[name].release()
+
+    def device(self, slot: Slot) -> Device:
+        return self._stream(slot).device
+
+    def log(self, slot: Slot) -> Logcat:
+        """From now on."""
+        stream = self._stream(slot)
+        try:
+            stream.sync()
+        except DeviceLost:
+            if not stream.device.wait_until_back(self.settings.reconnect_s):
+                raise
+            stream.sync()
+        return Logcat(stream)
+
+    def target(self, slot: Slot, build: Build | None, log: Logcat | None = None) -> Target:
+        settings = self.settings
+        if build is not None:
+            libraries = build.libraries(build.abi_for(slot.name, slot.info.abis))
+            if slot.lab:
+                check_imports(libraries, image(LABS[slot.lab]), slot.name)
+        return Target(
+            device=self.device(slot),
+            build=build,
+            log=log or self.log(slot),
+            hooks=self.hooks,
+            knowledge=self.knowledge,
+            symbols=self.symbols,
+            launcher=under_app_process if settings.mode == "shell" else self._in_app,
+            stall_s=settings.stall_s,
+            reconnect_s=settings.reconnect_s,
+            trust_hammer=settings.trust_hammer,
+            replay_arguments=self._replay_arguments(slot, build),
+        )
+
+    def _stream(self, slot: Slot) -> LogStream:
+        if slot.name not in self._streams:
+            device = (
+                self._started.enter_context(running_lab(LABS[slot.lab], slot.name))
+                if slot.lab
+                else Device(AdbServer.from_environment(), slot.serial, slot.name, slot.info)
+            )
+            self._streams[slot.name] = self._started.enter_context(closing(LogStream(device)))
+        return self._streams[slot.name]
+
+    def _replay_arguments(self, slot: Slot, build: Build | None) -> tuple[str, ...]:
+        words = [*([build.source] if build else []), "--device", slot.lab or slot.serial]
+        words += (word for path in self.settings.plugins for word in ("--plugin", str(path.absolute())))
+        return (*words, *(("--mode", self.settings.mode) if self.settings.mode != "shell" else ()))

@@ -1,0 +1,54 @@
+"""Generates the scenario that hooks a method of every argument and return shape."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.resources import device_app
+
+# Each sets the sign bit and differs in both halves, so that a wrong width or register shows.
+_VALUES = {
+    "boolean": "{n} % 2 == 0",
+    "byte": "(byte) (-100 - {n})",
+    "char": "(char) (0xfe00 + {n})",
+    "short": "(short) (-30000 - {n})",
+    "int": "0x87654321 + {n}",
+    "long": "0x8123456789abcdefL + {n}",
+    "float": "-1.5e20f * ({n} + 1)",
+    "double": "-2.25e200 / ({n} + 3)",
+    "Object": "OBJECTS[{n} % OBJECTS.length]",
+}
+# No CPU has more than 8 argument registers of either kind.
+_PAST_THE_REGISTERS = 10
+
+
+def _shapes() -> Iterator[tuple[str, str, list[str]]]:
+    """A name, the return type and the parameter types."""
+    yield "void", "void", []
+    for kind in _VALUES:
+        yield kind.lower(), kind, [kind]
+    yield "every type", "long", list(_VALUES)
+    yield "many objects", "Object", ["Object"] * _PAST_THE_REGISTERS
+    yield "many ints and floats", "float", ["int", "float"] * _PAST_THE_REGISTERS
+    yield "many longs and doubles", "double", ["int", "long", "float", "double"] * (_PAST_THE_REGISTERS // 2)
+
+
+def _method_and_case(number: int, modifier: str, name: str, result: str, types: list[str]) -> tuple[str, str]:
+    parameters = ", ".join(f"{kind} p{n}" for n, kind in enumerate(types))
+    names = ", ".join(f"p{n}" for n in range(len(types)))
+    values = ", ".join(_VALUES[kind].format(n=n) for n, kind in enumerate(types))
+    value = "null" if result == "void" else _VALUES[result].format(n=12)
+    returns = "" if result == "void" else f" return {value};"
+    method = f"{modifier}{result} m{number}({parameters}) {{ received = new Object[] {{{names}}};{returns} }}"
+    call = f"{{ m{number}({values}); return null; }}" if result == "void" else f"m{number}({values})"
+    title = f"{modifier or 'instance '}{name}"
+    return method, f'check(context, "{title}", "m{number}", new Object[] {{{values}}}, {value}, () -> {call});'
+
+
+def shapes_source() -> Path:
+    every = [(modifier, *shape) for modifier in ("static ", "") for shape in _shapes()]
+    methods, cases = zip(*(_method_and_case(number, *each) for number, each in enumerate(every)), strict=True)
+    text = device_app("scenarios", "Shapes.java").read_text(encoding="utf-8")
+    text = text.replace("// The generated methods go here.", "\n    ".join(methods))
+    text = text.replace("// The generated cases go here.", "\n        ".join(cases))
+    return cached("generated", digest(text), lambda out: (out / "Shapes.java").write_text(text, "utf-8")) / "Shapes.java"
