@@ -14,8 +14,6 @@ from pytest_arthook.core.sdk import newest_in_sdk
 TARGETS = {"arm64-v8a": "aarch64-linux-android", "x86_64": "x86_64-linux-android"}
 TIMEOUT_S = 300
 FLAGS = ("-shared", "-fPIC", "-g", "-O1", "-Wall", "-Werror", "-funwind-tables", "-fno-stack-protector")
-# Else the atomics are calls into a library that only an NDK has.
-_PER_ABI = {"arm64-v8a": ["-mno-outline-atomics"], "x86_64": []}
 _LINKING = ("-fuse-ld=lld", "-Wl,--build-id=sha1,-z,max-page-size=16384")
 
 
@@ -40,4 +38,4 @@ def compile_library(sources: Sequence[Path], abi: str, out: Path, extra: Sequenc
             jdk = toolchain.jdk_home() / "include"
             command = [llvm_bin() / "clang", f"--target={TARGETS[abi]}", "-nostdlib", "-nostdlibinc"]
             command += ["-ffreestanding", f"-I{empty_headers}", f"-I{jdk}", f"-I{jdk / 'linux'}"]
-        tools.run([*command, *FLAGS, *_PER_ABI[abi], *_LINKING, *extra, *sources, "-o", out], timeout_s=TIMEOUT_S)
+        tools.run([*command, *FLAGS, *_LINKING, *extra, *sources, "-o", out], timeout_s=TIMEOUT_S)

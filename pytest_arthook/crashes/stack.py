@@ -6,6 +6,8 @@ from itertools import dropwhile, groupby
 from pytest_arthook.crashes.model import Crash, Frame
 
 SIGNATURE_FRAMES = 3
+# Below these is the interpreter, over and over. The tombstone and the JSON have them all.
+SHOWN_FRAMES = 24
 # The bytes of a text, as opposed to an address that happens to be printable.
 LEAST_TEXT_CHARACTERS = 6
 
@@ -67,7 +69,9 @@ def format_crash(crash: Crash) -> str:
     lines.append(", ".join(f"{name} {value}" for name, value in ids.items() if value))
     lines.append(f"cause: {crash.cause}" if crash.cause else "")
     lines.append(f"abort message: {crash.abort_message}" if crash.abort_message else "")
-    lines += (f"  #{number:02} {_format_frame(each)}" for number, each in enumerate(crash.frames))
+    shown = crash.frames[:SHOWN_FRAMES]
+    lines += (f"  #{number:02} {_format_frame(each)}" for number, each in enumerate(shown))
+    lines.append(f"  and {more} more frames" if (more := len(crash.frames) - len(shown)) else "")
     for name, text in text_in_registers(crash).items():
         lines.append(f'{name} reads as the text "{text}", a mark of memory that was reused')
     return "\n".join(filter(None, [*lines, *crash.notes]))

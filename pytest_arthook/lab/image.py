@@ -122,4 +122,4 @@ def _add_boot_classes(spec: LabSpec, framework: Path) -> None:
 
 def _library_folders(sysroot: Path, cpu: Cpu) -> list[Path]:
     folders = (f"usr/lib/{cpu.triple}/android", f"usr/lib/{cpu.triple}", f"lib/{cpu.triple}")
-    return [sysroot / folder for folder in (*folders, "usr/lib/p7zip")]
+    return [sysroot / folder for folder in (*folders, "usr/lib/p7zip", "usr/lib/7zip")]

@@ -49,7 +49,12 @@ public final class Fault extends Error {
             event.with("outcome", ((Fault) root).outcome).with("detail", root.getMessage());
             return root.getCause() == null ? event : event.with("stack", stackOf(root.getCause()));
         }
-        return event.with("outcome", root instanceof OutOfMemoryError ? "out-of-memory" : "threw")
+        if (root instanceof OutOfMemoryError) {
+            // No stack: it holds the backup, whose class the GCs since then have moved, and reading
+            // it would turn this outcome into a crash.
+            return event.with("outcome", "out-of-memory").with("detail", root.toString());
+        }
+        return event.with("outcome", "threw")
                 .with("detail", root.toString())
                 .with("exception", root.getClass().getName())
                 .with("stack", stackOf(thrown));
