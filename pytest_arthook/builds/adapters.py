@@ -26,18 +26,24 @@ def arthook_adapters() -> Iterable[Adapter]:
 
 def choose_adapter(hooks: Hooks, spec: BuildSpec, classes: Collection[str]) -> tuple[Adapter, str]:
     """The adapter, and its Java with this build's names in it."""
-    offered = [each for each in hooks.adapters() if spec.options.get(CHOICE, each.name) == each.name]
+    offered = [
+        each for each in hooks.adapters() if spec.options.get(CHOICE, each.name) == each.name
+    ]
     for adapter in offered:
         if (names := adapter.recognise(classes)) is None:
             continue
         if unknown := set(spec.options) - {CHOICE, *adapter.options}:
             takes = ", ".join(adapter.options) or "none"
-            raise BuildError(f"the {adapter.name} adapter has no option {min(unknown)!r}; it takes {takes}")
+            raise BuildError(
+                f"the {adapter.name} adapter has no option {min(unknown)!r}; it takes {takes}"
+            )
         return adapter, _renamed(read_source(adapter.source), names)
-    packages = sorted({name.rpartition(".")[0] for name in classes}, key=lambda name: (len(name), name))
+    packages = sorted(
+        {name.rpartition(".")[0] for name in classes}, key=lambda name: (len(name), name)
+    )
+    which = f"the {spec.options[CHOICE]!r}" if CHOICE in spec.options else "any"
     raise BuildError(
-        f"{spec.source} holds no hook framework that "
-        f"{f'the {spec.options[CHOICE]!r}' if CHOICE in spec.options else 'any'} adapter knows (its "
+        f"{spec.source} holds no hook framework that {which} adapter knows (its "
         f"packages: {', '.join(packages[:3]) or 'none'}). There are adapters for: "
         f"{', '.join(each.name for each in hooks.adapters())}. To add one, see docs/extending.md."
     )
@@ -58,7 +64,11 @@ def _pine_family(classes: Collection[str]) -> Mapping[str, str] | None:
     for entry in _outer_classes(classes, "CallFrame"):
         package = entry.rpartition(".")[0]
         configs = sorted(
-            (name for name in classes if re.fullmatch(rf"{re.escape(package)}\.(?!Build)\w*Config", name)),
+            (
+                name
+                for name in classes
+                if re.fullmatch(rf"{re.escape(package)}\.(?!Build)\w*Config", name)
+            ),
             key=lambda name: (name != f"{entry}Config", name),
         )
         callbacks = [name for name in _outer_classes(classes, "Unhook") if name.startswith(package)]
@@ -75,7 +85,9 @@ def _pine_family(classes: Collection[str]) -> Mapping[str, str] | None:
 def _xposed(classes: Collection[str]) -> Mapping[str, str] | None:
     for callback in _outer_classes(classes, "MethodHookParam"):
         package = re.escape(callback.rpartition(".")[0])
-        if bridges := sorted(name for name in classes if re.fullmatch(rf"{package}\.\w*Bridge", name)):
+        if bridges := sorted(
+            name for name in classes if re.fullmatch(rf"{package}\.\w*Bridge", name)
+        ):
             return {
                 "de.robv.android.xposed.XposedBridge": bridges[0],
                 "de.robv.android.xposed.XC_MethodHook": callback,

@@ -82,7 +82,9 @@ def _read_zip(data: bytes, name: str, room: int) -> dict[str, bytes]:
 def _require_kotlin_runtime(file: Path, entries: dict[str, bytes]) -> None:
     if "kotlin/jvm/internal/Intrinsics.class" in entries:
         return
-    if any(b"kotlin/jvm/internal/" in data for name, data in entries.items() if name.endswith(".class")):
+    if any(
+        b"kotlin/jvm/internal/" in data for name, data in entries.items() if name.endswith(".class")
+    ):
         raise BuildError(
             f"{file} is written in Kotlin, and an AAR does not hold its dependencies. Add Kotlin's "
             f"runtime: {file.name},org.jetbrains.kotlin:kotlin-stdlib:VERSION"

@@ -84,7 +84,9 @@ class Build:
         try:
             adapter = cached("adapters", self._key, compile_adapter) / "adapter.jar"
         except BuildError as error:
-            raise BuildError(f"the {self.adapter.name} adapter does not fit {self.id}: {error}") from None
+            raise BuildError(
+                f"the {self.adapter.name} adapter does not fit {self.id}: {error}"
+            ) from None
         toolchain.dex_jar([classes, adapter], out / "build.jar", [agent])
 
 

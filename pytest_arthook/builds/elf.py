@@ -34,7 +34,9 @@ def read_library(path: Path) -> Library:
     """For files in the cache, which never change."""
 
     def read(elf: Any) -> Library:
-        tags = (tag for each in elf.iter_segments("PT_DYNAMIC") for tag in each.iter_tags("DT_NEEDED"))
+        tags = (
+            tag for each in elf.iter_segments("PT_DYNAMIC") for tag in each.iter_tags("DT_NEEDED")
+        )
         needs = tuple(tag.needed for tag in tags)
         alignment = min(each["p_align"] for each in elf.iter_segments("PT_LOAD"))
         return Library(needs, alignment, elf["e_machine"], path)
@@ -45,7 +47,9 @@ def read_library(path: Path) -> Library:
 @cache
 def _symbols(path: Path) -> tuple[frozenset[str], frozenset[str]]:
     def read(elf: Any) -> tuple[frozenset[str], frozenset[str]]:
-        every = [symbol for each in elf.iter_sections("SHT_DYNSYM") for symbol in each.iter_symbols()]
+        every = [
+            symbol for each in elf.iter_sections("SHT_DYNSYM") for symbol in each.iter_symbols()
+        ]
         undefined = [symbol for symbol in every if symbol["st_shndx"] == "SHN_UNDEF"]
         imports = {each.name for each in undefined if each["st_info"]["bind"] == "STB_GLOBAL"}
         return frozenset(imports), frozenset(s.name for s in every if s["st_shndx"] != "SHN_UNDEF")

@@ -24,18 +24,31 @@ class HostApk:
     package: str
 
 
-def host_apk(jars: Sequence[Path], victims: Path, libraries: Sequence[Path], *, debuggable: bool) -> HostApk:
+def host_apk(
+    jars: Sequence[Path], victims: Path, libraries: Sequence[Path], *, debuggable: bool
+) -> HostApk:
     """Each content has a package name of its own, so one can never be taken for another."""
 
     def make(out: Path) -> None:
         progress.say("building the host APK")
         manifest = device_app("host", "AndroidManifest.xml").read_text(encoding="utf-8")
-        manifest = manifest.replace("PACKAGE", package).replace("DEBUGGABLE", str(debuggable).lower())
+        manifest = manifest.replace("PACKAGE", package).replace(
+            "DEBUGGABLE", str(debuggable).lower()
+        )
         (out / "AndroidManifest.xml").write_text(manifest, encoding="utf-8")
         draft, aligned = out / "draft.apk", out / "aligned.apk"
-        build_tool("aapt", "package", "-M", out / "AndroidManifest.xml", "-I", toolchain.android_jar(), "-F", draft)
+        build_tool(
+            "aapt",
+            "package",
+            "-M",
+            out / "AndroidManifest.xml",
+            "-I",
+            toolchain.android_jar(),
+            "-F",
+            draft,
+        )
         _add_contents(draft, [runner, *jars], victims, libraries)
-        # The libraries are compressed, so the installer extracts them and page size does not matter.
+        # The installer extracts compressed libraries, so page size does not matter.
         build_tool("zipalign", "4", draft, aligned)
         key = ("--ks", _keystore(), "--ks-pass", f"pass:{_PASSWORD}")
         build_tool("apksigner", "sign", *key, "--out", out / "host.apk", aligned)
@@ -47,11 +60,17 @@ def host_apk(jars: Sequence[Path], victims: Path, libraries: Sequence[Path], *, 
     return HostApk(cached("apks", key, make) / "host.apk", package)
 
 
-def _add_contents(apk: Path, jars: Sequence[Path], victims: Path, libraries: Sequence[Path]) -> None:
+def _add_contents(
+    apk: Path, jars: Sequence[Path], victims: Path, libraries: Sequence[Path]
+) -> None:
     entries = [entry for jar in jars for entry in read_jar(jar).items()]
     dexes = [data for name, data in entries if name.endswith(".dex")]
-    contents = {name: data for name, data in entries if not name.endswith((".dex", "AndroidManifest.xml"))}
-    contents |= {f"classes{number if number > 1 else ''}.dex": data for number, data in enumerate(dexes, 1)}
+    contents = {
+        name: data for name, data in entries if not name.endswith((".dex", "AndroidManifest.xml"))
+    }
+    contents |= {
+        f"classes{number if number > 1 else ''}.dex": data for number, data in enumerate(dexes, 1)
+    }
     contents |= {f"lib/{path.parent.name}/{path.name}": path.read_bytes() for path in libraries}
     with zipfile.ZipFile(apk, "a", zipfile.ZIP_DEFLATED) as archive:
         for name, data in {**contents, "assets/victims.dex": victims.read_bytes()}.items():
@@ -60,8 +79,22 @@ def _add_contents(apk: Path, jars: Sequence[Path], victims: Path, libraries: Seq
 
 def _keystore() -> Path:
     def make(out: Path) -> None:
-        command: list[str | Path] = [toolchain.jdk_tool("keytool"), "-genkeypair", "-keystore", out / "key.p12"]
-        command += ["-storepass", _PASSWORD, "-keyalg", "RSA", "-keysize", "2048", "-validity", "10000"]
+        command: list[str | Path] = [
+            toolchain.jdk_tool("keytool"),
+            "-genkeypair",
+            "-keystore",
+            out / "key.p12",
+        ]
+        command += [
+            "-storepass",
+            _PASSWORD,
+            "-keyalg",
+            "RSA",
+            "-keysize",
+            "2048",
+            "-validity",
+            "10000",
+        ]
         tools.run([*command, "-alias", "arthook", "-dname", "CN=arthook"], timeout_s=TIMEOUT_S)
 
     return cached("apks", "key", make) / "key.p12"

@@ -10,7 +10,7 @@ _ALIGNMENT_FIELD = 0xD935
 
 
 def write_jar(path: Path, entries: Mapping[str, bytes]) -> None:
-    """Stores each entry uncompressed and aligned, so that ART maps a dex and does not extract it."""
+    """Entries are uncompressed and aligned, so that ART maps a dex and need not extract it."""
     with path.open("wb") as file, zipfile.ZipFile(file, "w") as jar:
         for name, content in sorted(entries.items()):
             entry = zipfile.ZipInfo(name)

@@ -58,7 +58,9 @@ def _download(wanted: Coordinates, folder: Path) -> None:
         _write_pom(folder / "pom.xml", wanted, packaging)
         try:
             options = ["-DincludeScope=runtime", "-Dmdep.prependGroupId", "-DoutputDirectory=files"]
-            tools.run([mvn, "-B", "-q", COPY_DEPENDENCIES, *options], cwd=folder, timeout_s=TIMEOUT_S)
+            tools.run(
+                [mvn, "-B", "-q", COPY_DEPENDENCIES, *options], cwd=folder, timeout_s=TIMEOUT_S
+            )
             return
         except tools.ToolFailed as failure:
             said = _reason(failure.output)
@@ -70,7 +72,9 @@ def _download(wanted: Coordinates, folder: Path) -> None:
 
 
 def _reason(output: str) -> str:
-    found = re.search(r"Could not (?:find|transfer) artifact.*?(?= -> |$)|\S+ was not found in \S+", output, re.M)
+    found = re.search(
+        r"Could not (?:find|transfer) artifact.*?(?= -> |$)|\S+ was not found in \S+", output, re.M
+    )
     return (found[0] if found else output.strip().partition("\n")[0])[:400]
 
 
@@ -86,6 +90,8 @@ def _write_pom(path: Path, wanted: Coordinates, packaging: str) -> None:
     ids = {"groupId": wanted.group, "artifactId": wanted.artifact, "version": wanted.version}
     add(project, ["dependencies", "dependency"], type=packaging, **ids)
     repositories = ElementTree.SubElement(project, "repositories")
-    for number, url in enumerate(os.environ.get(REPOSITORIES_SETTING, "").replace(",", " ").split()):
+    for number, url in enumerate(
+        os.environ.get(REPOSITORIES_SETTING, "").replace(",", " ").split()
+    ):
         add(repositories, ["repository"], id=f"arthook-{number}", url=url)
     ElementTree.ElementTree(project).write(path, encoding="utf-8")

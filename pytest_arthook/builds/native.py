@@ -13,7 +13,16 @@ from pytest_arthook.core.sdk import newest_in_sdk
 
 TARGETS = {"arm64-v8a": "aarch64-linux-android", "x86_64": "x86_64-linux-android"}
 TIMEOUT_S = 300
-FLAGS = ("-shared", "-fPIC", "-g", "-O1", "-Wall", "-Werror", "-funwind-tables", "-fno-stack-protector")
+FLAGS = (
+    "-shared",
+    "-fPIC",
+    "-g",
+    "-O1",
+    "-Wall",
+    "-Werror",
+    "-funwind-tables",
+    "-fno-stack-protector",
+)
 _LINKING = ("-fuse-ld=lld", "-Wl,--build-id=sha1,-z,max-page-size=16384")
 
 
@@ -26,7 +35,9 @@ def ndk_clang() -> Path | None:
     return Path(found) if found else None
 
 
-def compile_library(sources: Sequence[Path], abi: str, out: Path, extra: Sequence[str] = ()) -> None:
+def compile_library(
+    sources: Sequence[Path], abi: str, out: Path, extra: Sequence[str] = ()
+) -> None:
     """The sources declare what they use of libc, so that without an NDK they need only jni.h."""
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as empty_headers:
@@ -36,6 +47,11 @@ def compile_library(sources: Sequence[Path], abi: str, out: Path, extra: Sequenc
             # The JDK's jni.h includes this, and uses nothing from it.
             Path(empty_headers, "stdio.h").touch()
             jdk = toolchain.jdk_home() / "include"
-            command = [llvm_bin() / "clang", f"--target={TARGETS[abi]}", "-nostdlib", "-nostdlibinc"]
+            command = [
+                llvm_bin() / "clang",
+                f"--target={TARGETS[abi]}",
+                "-nostdlib",
+                "-nostdlibinc",
+            ]
             command += ["-ffreestanding", f"-I{empty_headers}", f"-I{jdk}", f"-I{jdk / 'linux'}"]
         tools.run([*command, *FLAGS, *_LINKING, *extra, *sources, "-o", out], timeout_s=TIMEOUT_S)

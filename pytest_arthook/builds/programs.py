@@ -56,7 +56,10 @@ def agent_program() -> Program:
         toolchain.javac(agent.rglob("*.java"), out / "classes")
         write_jar(out / "classes.jar", read_tree(out / "classes"))
         # The stand-in for Unsafe is for javac alone.
-        write_jar(out / "own.jar", {n: d for n, d in read_jar(out / "classes.jar").items() if n[:4] != "sun/"})
+        write_jar(
+            out / "own.jar",
+            {n: d for n, d in read_jar(out / "classes.jar").items() if n[:4] != "sun/"},
+        )
         _dex(out / "own.jar", out, [out / "classes.jar"])
 
     agent = device_app("agent")
@@ -73,7 +76,9 @@ def compile_program(sources: Sequence[Path], against: Path | None = None) -> Pro
 
     texts = [(source.name, read_source(source)) for source in sources]
     needs = (agent_program().folder.name, against.parent.name if against else "")
-    return Program(cached("programs", digest(*needs, *(word for pair in texts for word in pair)), make))
+    return Program(
+        cached("programs", digest(*needs, *(word for pair in texts for word in pair)), make)
+    )
 
 
 def compile_texts(texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequence[Path]) -> None:

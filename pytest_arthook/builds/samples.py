@@ -41,13 +41,22 @@ def layered_aar(layers: Sequence[Path]) -> Path:
     def make(out: Path) -> None:
         progress.say(f"building the sample {layers[-1].name}")
         files = {file.name: file for layer in layers for file in sorted(layer.iterdir())}
-        java = [(name, file.read_text("utf-8")) for name, file in files.items() if file.suffix == ".java"]
+        java = [
+            (name, file.read_text("utf-8"))
+            for name, file in files.items()
+            if file.suffix == ".java"
+        ]
         content = out / "content"
         content.mkdir()
         compile_texts(java, content / "classes.jar", [])
         for abi in native.TARGETS:
             sources = [file for file in files.values() if file.suffix == ".c"]
-            native.compile_library(sources, abi, content / "jni" / abi / "libsample.so", [f"-I{layers[0]}"])
+            native.compile_library(
+                sources, abi, content / "jni" / abi / "libsample.so", [f"-I{layers[0]}"]
+            )
         write_jar(out / "sample.aar", {"AndroidManifest.xml": MANIFEST, **read_tree(content)})
 
-    return cached("samples", digest(*layers, str(native.ndk_clang()), *native.FLAGS), make) / "sample.aar"
+    return (
+        cached("samples", digest(*layers, str(native.ndk_clang()), *native.FLAGS), make)
+        / "sample.aar"
+    )

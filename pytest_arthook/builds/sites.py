@@ -46,6 +46,17 @@ def instrument(classes: Path, probed: Path, table: Path) -> None:
 def read_sites(table: Path) -> list[Site]:
     rows = (row.split("\t") for row in table.read_text(encoding="utf-8").split("\n")[:-1])
     return [
-        Site(id, owner, name, desc, file or None, int(line) or None, kind, target, var or None, bool(jni))
+        Site(
+            id,
+            owner,
+            name,
+            desc,
+            file or None,
+            int(line) or None,
+            kind,
+            target,
+            var or None,
+            bool(jni),
+        )
         for id, (owner, name, desc, file, line, kind, target, var, jni) in enumerate(rows)
     ]

@@ -18,7 +18,7 @@ def stage_file(device: Device, file: Path) -> str:
 
 
 def stage_folder(device: Device, files: Sequence[Path]) -> str:
-    """The folder gets its name only once it is whole. The files are cache entries, and never change."""
+    """The folder is named only once it is whole. The files are cache entries, so never change."""
     folder = f"{HOME}/{_key(tuple(files))}"
     if folder not in device.staged and device.shell(f"test -d {folder}", check=False).status:
         draft = f"{folder}.{secrets.token_hex(4)}"

@@ -45,7 +45,8 @@ def javac(
         listing = Path(scratch, "sources")
         quoted = (f'"{source.absolute().as_posix()}"' for source in sources)
         listing.write_text("\n".join(quoted), encoding="utf-8")
-        command = [jdk_tool("javac"), *(f"-J{option}" for option in _QUICK_JVM), *options]
+        command: list[str | Path] = [jdk_tool("javac"), *options]
+        command += (f"-J{option}" for option in _QUICK_JVM)
         command += ["-g", "-proc:none", "-encoding", "UTF-8", "-Xlint:-options", "-d", out]
         try:
             path = _joined([out, *classpath])

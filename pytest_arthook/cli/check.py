@@ -34,7 +34,12 @@ def command(
     devices: options.Devices = None,
     scenarios: Annotated[
         list[str] | None,
-        typer.Option("--scenario", "--arthook-scenario", metavar="NAME", help="Only this scenario. Repeatable."),
+        typer.Option(
+            "--scenario",
+            "--arthook-scenario",
+            metavar="NAME",
+            help="Only this scenario. Repeatable.",
+        ),
     ] = None,
     known: options.Known = None,
     update_known: options.UpdateKnown = False,
@@ -70,18 +75,47 @@ def command(
     files.write(records)
     status = status_of(records, known_file.keys_after(records)) if is_whole else NO_ANSWER
     changes = known_file.changes(records)
-    finish(status, {"scenarios": records, "known": changes}, "\n".join([*_lines(records), *changes]), as_json=as_json)
+    finish(
+        status,
+        {"scenarios": records, "known": changes},
+        "\n".join([*_lines(records), *changes]),
+        as_json=as_json,
+    )
 
 
 def _run_suite(words: list[str]) -> tuple[list[Record], bool]:
     """The results, and whether every scenario has one."""
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "results.json")
-        command = [sys.executable, "-m", "pytest", "-c", str(SUITE / "pytest.ini"), f"--rootdir={Path.cwd()}"]
-        command += ["--noconftest", "-p", "no:cacheprovider", "-p", "pytest_arthook.plugin", "-p", "xdist.plugin"]
-        command += ["-p", "no:terminalprogress", "-q", "--tb=no", "--no-summary", f"--arthook-json={report}"]
+        command = [
+            sys.executable,
+            "-m",
+            "pytest",
+            "-c",
+            str(SUITE / "pytest.ini"),
+            f"--rootdir={Path.cwd()}",
+        ]
+        command += [
+            "--noconftest",
+            "-p",
+            "no:cacheprovider",
+            "-p",
+            "pytest_arthook.plugin",
+            "-p",
+            "xdist.plugin",
+        ]
+        command += [
+            "-p",
+            "no:terminalprogress",
+            "-q",
+            "--tb=no",
+            "--no-summary",
+            f"--arthook-json={report}",
+        ]
         env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""}
-        with subprocess.Popen([*command, *words, "--pyargs", "pytest_arthook.suite"], stdout=sys.stderr, env=env) as child:
+        with subprocess.Popen(
+            [*command, *words, "--pyargs", "pytest_arthook.suite"], stdout=sys.stderr, env=env
+        ) as child:
             status = _wait(child)
         records = json.loads(report.read_bytes())["results"] if report.exists() else []
     if not records:

@@ -25,10 +25,13 @@ _STATUSES = {Verdict.FIXED: GOOD, Verdict.NOT_FIXED: FINDING}
 
 def command(
     repro: Annotated[str, typer.Argument(help="The build with the fault.", show_default=False)],
-    fixed: Annotated[str, typer.Argument(help="The build that should be rid of it.", show_default=False)],
+    fixed: Annotated[
+        str, typer.Argument(help="The build that should be rid of it.", show_default=False)
+    ],
     devices: options.Devices = None,
     window: Annotated[
-        str | None, typer.Option(metavar="METHOD", help="Judge only the windows that reach into this method.")
+        str | None,
+        typer.Option(metavar="METHOD", help="Judge only the windows that reach into this method."),
     ] = None,
     victims: options.Victims = None,
     runs: Annotated[
@@ -65,7 +68,11 @@ def command(
     verdict = worst(pair.verdict for pair in pairs.values())
     content = {
         "verdict": verdict.value,
-        "windows": [{**each.to_json(), "device": name} for name, pair in pairs.items() for each in pair.rulings],
+        "windows": [
+            {**each.to_json(), "device": name}
+            for name, pair in pairs.items()
+            for each in pair.rulings
+        ],
         "warnings": list(dict.fromkeys(each for pair in pairs.values() for each in pair.warnings)),
         "devices": [{"device": name, **pair.to_json()} for name, pair in pairs.items()],
     }
@@ -82,7 +89,13 @@ def _records(rig: Rig, slot: Slot, pair: Comparison, results: Path, started: flo
     )
     if repro["findings"]:
         repro["status"] = "xfailed"
-    rulings = [f"{each.verdict} on {slot.name}: {each.subject}: {each.reason}" for each in pair.rulings]
-    fixed["text"] = "\n".join([fixed["text"], "", *(f"warning: {each}" for each in pair.warnings), *rulings])
-    fixed.update(status="passed" if pair.verdict is Verdict.FIXED else "failed", outcome=pair.verdict.value)
+    rulings = [
+        f"{each.verdict} on {slot.name}: {each.subject}: {each.reason}" for each in pair.rulings
+    ]
+    fixed["text"] = "\n".join(
+        [fixed["text"], "", *(f"warning: {each}" for each in pair.warnings), *rulings]
+    )
+    fixed.update(
+        status="passed" if pair.verdict is Verdict.FIXED else "failed", outcome=pair.verdict.value
+    )
     return [repro, fixed]

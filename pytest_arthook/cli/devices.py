@@ -15,18 +15,27 @@ from pytest_arthook.devices.server import AdbServer
 
 
 def command(
-    clean: Annotated[bool, typer.Option("--clean", help=f"Remove {HOME} from each device that is free.")] = False,
+    clean: Annotated[
+        bool, typer.Option("--clean", help=f"Remove {HOME} from each device that is free.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """List the attached devices, and who is using them."""
     server = AdbServer.from_environment()
     listed = [(each, _holder(server, each, clean=clean)) for each in discover(server)]
     content = [
-        {**(asdict(each.info) if each.info else {}), "serial": each.serial, "problem": each.problem, "held_by": holder}
+        {
+            **(asdict(each.info) if each.info else {}),
+            "serial": each.serial,
+            "problem": each.problem,
+            "held_by": holder,
+        }
         for each, holder in listed
     ]
     lines = [
-        f"{each}{f', ART {each.info.art_version}' if each.info else ''}{f'; held by {holder}' if holder else ''}"
+        str(each)
+        + (f", ART {each.info.art_version}" if each.info else "")
+        + (f"; held by {holder}" if holder else "")
         for each, holder in listed
     ]
     text = "\n".join(lines) or "No device is attached. `arthook lab list` shows the labs."

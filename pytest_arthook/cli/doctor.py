@@ -43,7 +43,10 @@ def command(
     content = {
         "pytest_arthook": version("pytest-arthook"),
         "host": f"{platform.platform()}, Python {platform.python_version()}",
-        "checks": [{name: value for name, value in asdict(each).items() if name != "files"} for each in checks],
+        "checks": [
+            {name: value for name, value in asdict(each).items() if name != "files"}
+            for each in checks
+        ],
         "bundle": str(bundle),
     }
     with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -51,9 +54,17 @@ def command(
         for number, check in enumerate(checks):
             for name, text in check.files.items():
                 archive.writestr(f"{number}-{check.name}-{name}", text)
-    lines = [f"{'ok' if each.passed else 'FAILED':6}  {each.where}: {each.name}: {each.detail}" for each in checks]
+    lines = [
+        f"{'ok' if each.passed else 'FAILED':6}  {each.where}: {each.name}: {each.detail}"
+        for each in checks
+    ]
     lines.append(f"saved {bundle}; it holds the device's log, so read it before you share it")
-    finish(GOOD if all(check.passed for check in checks) else NO_ANSWER, content, "\n".join(lines), as_json=as_json)
+    finish(
+        GOOD if all(check.passed for check in checks) else NO_ANSWER,
+        content,
+        "\n".join(lines),
+        as_json=as_json,
+    )
 
 
 def _check_host() -> Iterator[Check]:
@@ -68,8 +79,13 @@ def _check_devices(settings: Settings) -> Iterator[Check]:
     try:
         with open_rig(settings) as rig:
             for slot in rig.plan.slots:
-                yield Check(slot.name, "found", True, f"API {slot.info.api}, ART {slot.info.art_version}",
-                            {"info.json": json.dumps(asdict(slot.info), indent=1)})
+                yield Check(
+                    slot.name,
+                    "found",
+                    True,
+                    f"API {slot.info.api}, ART {slot.info.art_version}",
+                    {"info.json": json.dumps(asdict(slot.info), indent=1)},
+                )
                 yield from self_test(rig.target(slot, None))
     except ArthookError as error:
         yield Check("devices", "usable", False, str(error))

@@ -5,7 +5,14 @@ from typing import Annotated
 import typer
 
 from pytest_arthook.cli import options
-from pytest_arthook.cli.on_devices import framework, on_each_device, open_rig, settings_of, status_of, texts_of
+from pytest_arthook.cli.on_devices import (
+    framework,
+    on_each_device,
+    open_rig,
+    settings_of,
+    status_of,
+    texts_of,
+)
 from pytest_arthook.cli.output import finish
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR
 from pytest_arthook.stress.hammer import Load
@@ -29,6 +36,10 @@ def command(
 ) -> None:
     """Call through the shipped build while another thread collects. Surviving proves little."""
     load = Load(calls, threads, victim)
-    with open_rig(settings_of([framework(build)], devices, plugins, symbols, mode, stall, trust_hammer)) as rig:
-        records = on_each_device(rig, "hammer", results, lambda on: stress_calls(on, load, probes=False))
+    with open_rig(
+        settings_of([framework(build)], devices, plugins, symbols, mode, stall, trust_hammer)
+    ) as rig:
+        records = on_each_device(
+            rig, "hammer", results, lambda on: stress_calls(on, load, probes=False)
+        )
     finish(status_of(records), {"results": records}, texts_of(records), as_json=as_json)

@@ -29,4 +29,6 @@ class KnownFile:
             return []
         lines = [line for record in records for line in change_in(record, self._keys).lines()]
         found = {key for record in records for key in keys_of(record)}
-        return list(dict.fromkeys(lines)) or [f"no change from the known findings ({len(found)} seen)"]
+        return list(dict.fromkeys(lines)) or [
+            f"no change from the known findings ({len(found)} seen)"
+        ]

@@ -15,7 +15,9 @@ from pytest_arthook.lab.image import image, image_key, is_built
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS, LabSpec, is_lab_name, lab_named
 
-command = typer.Typer(help="Build, list, start, export, import and remove labs.", invoke_without_command=True)
+command = typer.Typer(
+    help="Build, list, start, export, import and remove labs.", invoke_without_command=True
+)
 
 Name = Annotated[str, typer.Argument(metavar="LAB", help=f"One of: {', '.join(LABS)}.")]
 Archive = Annotated[Path, typer.Argument(metavar="FILE.tar.gz", show_default=False)]
@@ -30,8 +32,13 @@ def without_a_verb(context: typer.Context, as_json: options.AsJson = False) -> N
 @command.command("list")
 def list_labs(as_json: options.AsJson = False) -> None:
     """Show the labs, and which are built."""
-    lines = [f"{s.name:16} {'built' if is_built(s) else 'not built':10} {s.description}" for s in LABS.values()]
-    finish(GOOD, {"labs": [_about(spec) for spec in LABS.values()]}, "\n".join(lines), as_json=as_json)
+    lines = [
+        f"{s.name:16} {'built' if is_built(s) else 'not built':10} {s.description}"
+        for s in LABS.values()
+    ]
+    finish(
+        GOOD, {"labs": [_about(spec) for spec in LABS.values()]}, "\n".join(lines), as_json=as_json
+    )
 
 
 @command.command()
@@ -52,9 +59,18 @@ def start(
     spec = _spec(name)
     with running_lab(spec) as device, suppress(KeyboardInterrupt):
         if as_json:
-            print_json({**_about(spec), "adb_server_socket": device.server.address, "serial": device.serial})
+            print_json(
+                {
+                    **_about(spec),
+                    "adb_server_socket": device.server.address,
+                    "serial": device.serial,
+                }
+            )
         else:
-            print(f"{spec.name} is running. In another shell:\nexport ADB_SERVER_SOCKET={device.server.address}\nadb shell")
+            print(
+                f"{spec.name} is running. In another shell:\n"
+                f"export ADB_SERVER_SOCKET={device.server.address}\nadb shell"
+            )
         sys.stdout.flush()
         time.sleep(hours * 3600)
 
@@ -88,5 +104,10 @@ def _spec(name: str) -> LabSpec:
 
 
 def _about(spec: LabSpec) -> dict[str, Any]:
-    about = {"name": spec.name, "description": spec.description, "api": spec.api, "abi": spec.cpu.abi}
+    about = {
+        "name": spec.name,
+        "description": spec.description,
+        "api": spec.api,
+        "abi": spec.cpu.abi,
+    }
     return {**about, "built": is_built(spec), "key": image_key(spec)}

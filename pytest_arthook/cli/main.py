@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import traceback
 from importlib import import_module
 from importlib.metadata import version
 
@@ -52,5 +53,5 @@ def main() -> None:
         sys.exit(NO_ANSWER)
     except Exception:
         # Python's own status for this is 1, which would read as a finding.
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        traceback.print_exc()
         sys.exit(NO_ANSWER)

@@ -25,7 +25,9 @@ from pytest_arthook.stress.target import Target
 def framework(source: str) -> BuildSpec:
     spec = parse_build(source, Path.cwd())
     if spec.is_apk:
-        raise UsageError(f"{source} is an APK; this takes a framework's AAR. An APK is for the app fixture.")
+        raise UsageError(
+            f"{source} is an APK; this takes a framework's AAR. An APK is for the app fixture."
+        )
     return spec
 
 
@@ -60,12 +62,18 @@ def open_rig(settings: Settings) -> Iterator[Rig]:
         yield rig
 
 
-def record_of(name: str, slot: Slot, build: Build, result: Result, results: Path, started: float) -> Record:
-    subject = Subject(f"{name}[{slot.name}-{build.id}]", slot.name, slot.info, build.id, build.digest)
+def record_of(
+    name: str, slot: Slot, build: Build, result: Result, results: Path, started: float
+) -> Record:
+    subject = Subject(
+        f"{name}[{slot.name}-{build.id}]", slot.name, slot.info, build.id, build.digest
+    )
     return make_record(subject, result, results, time.monotonic() - started)
 
 
-def on_each_device(rig: Rig, name: str, results: Path, run: Callable[[Target], Result]) -> list[Record]:
+def on_each_device(
+    rig: Rig, name: str, results: Path, run: Callable[[Target], Result]
+) -> list[Record]:
     """With the rig's one build."""
     records = []
     for slot in rig.plan.slots:
@@ -81,7 +89,9 @@ def status_of(records: Sequence[Record], known: set[Key] | None = None) -> int:
     def is_no_answer(record: Record) -> bool:
         return bool(record["doubts"]) or record["status"] == "error"
 
-    if not records or any(each["outcome"] == "skipped" for each in records if each["name"] == "moving-gc"):
+    if not records or any(
+        each["outcome"] == "skipped" for each in records if each["name"] == "moving-gc"
+    ):
         return NO_ANSWER
     if any(map(is_finding, records)):
         return FINDING
@@ -89,4 +99,6 @@ def status_of(records: Sequence[Record], known: set[Key] | None = None) -> int:
 
 
 def texts_of(records: Sequence[Record]) -> str:
-    return "\n\n".join(f"{record['build']} on {record['device']}: {record['text']}" for record in records)
+    return "\n\n".join(
+        f"{record['build']} on {record['device']}: {record['text']}" for record in records
+    )

@@ -6,7 +6,14 @@ from typing import Annotated
 import typer
 
 from pytest_arthook.cli import options
-from pytest_arthook.cli.on_devices import framework, on_each_device, open_rig, settings_of, status_of, texts_of
+from pytest_arthook.cli.on_devices import (
+    framework,
+    on_each_device,
+    open_rig,
+    settings_of,
+    status_of,
+    texts_of,
+)
 from pytest_arthook.cli.output import finish
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR
 from pytest_arthook.stress.target import DEFAULT_STALL_S
@@ -28,7 +35,11 @@ def command(
     as_json: options.AsJson = False,
 ) -> None:
     """Run your own main against a build."""
-    with open_rig(settings_of([framework(build)], devices, plugins, symbols, mode, DEFAULT_STALL_S)) as rig:
-        records = on_each_device(rig, "run", results, lambda on: run_main(on, source, arguments or [], timeout))
+    with open_rig(
+        settings_of([framework(build)], devices, plugins, symbols, mode, DEFAULT_STALL_S)
+    ) as rig:
+        records = on_each_device(
+            rig, "run", results, lambda on: run_main(on, source, arguments or [], timeout)
+        )
     text = "".join(record["output"] for record in records) + texts_of(records)
     finish(status_of(records), {"results": records}, text, as_json=as_json)

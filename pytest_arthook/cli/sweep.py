@@ -6,7 +6,13 @@ import typer
 
 from pytest_arthook.cli import options
 from pytest_arthook.cli.known_file import KnownFile
-from pytest_arthook.cli.on_devices import framework, on_each_device, open_rig, settings_of, status_of
+from pytest_arthook.cli.on_devices import (
+    framework,
+    on_each_device,
+    open_rig,
+    settings_of,
+    status_of,
+)
 from pytest_arthook.cli.output import finish
 from pytest_arthook.reports.files import ReportFiles
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR, Record
@@ -22,7 +28,8 @@ def command(
     devices: options.Devices = None,
     victims: options.Victims = None,
     site: Annotated[
-        str | None, typer.Option(metavar="STEP:ID:HIT", help="Arm only this probe, as a replay does.")
+        str | None,
+        typer.Option(metavar="STEP:ID:HIT", help="Arm only this probe, as a replay does."),
     ] = None,
     known: options.Known = None,
     update_known: options.UpdateKnown = False,
@@ -46,30 +53,47 @@ def command(
 
     known_file, files = KnownFile(known, update=update_known), ReportFiles(junit=junit, html=html)
     files.check()
-    with open_rig(settings_of([framework(build)], devices, plugins, symbols, mode, stall, trust_hammer)) as rig:
+    with open_rig(
+        settings_of([framework(build)], devices, plugins, symbols, mode, stall, trust_hammer)
+    ) as rig:
         records = on_each_device(rig, "sweep", results, run)
     files.write(records)
     status = status_of(records, known_file.keys_after(records))
     content = {
         "sites_reached": max(record["sites_reached"] for record in records),
         **{
-            name: [{**each, "device": record["device"]} for record in records for each in record[name]]
+            name: [
+                {**each, "device": record["device"]} for record in records for each in record[name]
+            ]
             for name in ("windows", "allocations")
         },
         "processes": sum(record["processes"] for record in records),
         "results": records,
     }
-    finish(status, content, "\n\n".join([*map(_text, records), *known_file.changes(records)]), as_json=as_json)
+    finish(
+        status,
+        content,
+        "\n\n".join([*map(_text, records), *known_file.changes(records)]),
+        as_json=as_json,
+    )
 
 
 def _text(record: Record) -> str:
     lines = [record["text"], ""]
     for each in record["allocations"]:
         variable = f" {each['variable']}" if each["variable"] else ""
-        place = f"{each['class']}.{each['method']}" + (f", line {each['line']}" if each["line"] else "")
-        lines.append(f"a call of the {each['victim']} victim allocates {each['count']} x {each['type']}{variable} in {place}")
+        place = f"{each['class']}.{each['method']}" + (
+            f", line {each['line']}" if each["line"] else ""
+        )
+        lines.append(
+            f"a call of the {each['victim']} victim allocates "
+            f"{each['count']} x {each['type']}{variable} in {place}"
+        )
     lines.append(
         f"{record['build']} on {record['device']}: {record['outcome']}; sites reached: "
-        f"{record['sites_reached']}, windows: {len(record['windows'])}, processes: {record['processes']}"
+        f"{record['sites_reached']}, windows: {len(record['windows'])}, "
+        f"processes: {record['processes']}"
     )
-    return "\n".join([*lines, *(f"  {each['description']}: {each['signature']}" for each in record["windows"])])
+    return "\n".join(
+        [*lines, *(f"  {each['description']}: {each['signature']}" for each in record["windows"])]
+    )

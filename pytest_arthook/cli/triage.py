@@ -27,7 +27,9 @@ STANDARD_INPUT = Path("-")
 def command(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Logs, tombstones or bugreport zips. Else standard input."),
+        typer.Argument(
+            metavar="[FILE]...", help="Logs, tombstones or bugreport zips. Else standard input."
+        ),
     ] = None,
     symbols: options.SymbolDirs = None,
     plugins: options.Plugins = None,
@@ -49,11 +51,15 @@ def command(
             print(printable(f"arthook: {error}"), file=sys.stderr)
     counts = Counter(entry["signature"] for entry in entries).most_common()
     buckets = [{"signature": name, "count": count} for name, count in counts]
-    summary = "\n".join(f"{count} x {name}" for name, count in counts) or ("" if errors else "no crash found")
+    summary = "\n".join(f"{count} x {name}" for name, count in counts) or (
+        "" if errors else "no crash found"
+    )
     first_of_each = {entry["signature"]: entry["text"] for entry in reversed(entries)}
     text = "\n\n".join([*(first_of_each[name] for name, _ in counts), summary])
     status = NO_ANSWER if errors else FINDING if entries else GOOD
-    finish(status, {"crashes": entries, "buckets": buckets, "errors": errors}, text, as_json=as_json)
+    finish(
+        status, {"crashes": entries, "buckets": buckets, "errors": errors}, text, as_json=as_json
+    )
 
 
 def _read(path: Path) -> list[Crash]:
@@ -78,5 +84,7 @@ def _entry(crash: Crash, path: Path, knowledge: Knowledge) -> dict[str, Any]:
         "signature": signature(crash),
         "diagnosis": asdict(diagnosis) if diagnosis else None,
         "text_in_registers": text_in_registers(crash),
-        "text": "\n".join([f"{path}: {format_crash(crash)}", *(diagnosis.lines() if diagnosis else ())]),
+        "text": "\n".join(
+            [f"{path}: {format_crash(crash)}", *(diagnosis.lines() if diagnosis else ())]
+        ),
     }

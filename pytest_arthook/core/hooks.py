@@ -37,7 +37,9 @@ class Hooks:
     def register_users(self, files: Iterable[Path], project: Path) -> None:
         """Packages with an `arthook` entry point, then the files in arthook.toml, then these."""
         self._manager.load_setuptools_entrypoints("arthook")
-        for path in dict.fromkeys(each.resolve() for each in (*find_config(project).plugins, *files)):
+        for path in dict.fromkeys(
+            each.resolve() for each in (*find_config(project).plugins, *files)
+        ):
             self.register(_import_file(path))
 
     def adapters(self) -> list[Adapter]:

@@ -10,7 +10,9 @@ _STUDIO_DEFAULTS = ("Android/Sdk", "Library/Android/sdk", "AppData/Local/Android
 
 def newest_in_sdk(pattern: str) -> Path | None:
     """The match with the highest version numbers, in the first SDK that has one."""
-    chosen = [Path(root) for name in ("ANDROID_HOME", "ANDROID_SDK_ROOT") if (root := os.getenv(name))]
+    chosen = [
+        Path(home) for name in ("ANDROID_HOME", "ANDROID_SDK_ROOT") if (home := os.getenv(name))
+    ]
     for root in chosen or [Path.home() / folder for folder in _STUDIO_DEFAULTS]:
         if matches := list(root.glob(pattern)):
             return max(matches, key=lambda path: _numbers(path.relative_to(root)))

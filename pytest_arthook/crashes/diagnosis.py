@@ -26,7 +26,10 @@ class Diagnosis:
     confidence: str
 
     def lines(self) -> list[str]:
-        return [f"likely cause ({self.name}, {self.confidence} confidence): {self.cause}", f"remedy: {self.remedy}"]
+        return [
+            f"likely cause ({self.name}, {self.confidence} confidence): {self.cause}",
+            f"remedy: {self.remedy}",
+        ]
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def java_frame(found: re.Match[str]) -> Frame:
 
 
 def _split_symbol(text: str) -> tuple[str, str]:
-    """Both the name of a mapping, `[anon:main space (region space)]`, and a symbol hold brackets."""
+    """A symbol holds brackets, and so can a mapping: `[anon:main space (region space)]`."""
     start = text.find(" (", text.find("]") + 1 if text.startswith("[") else 0)
     if start < 0:
         return text, ""

@@ -8,7 +8,9 @@ from pytest_arthook.crashes.frames import JAVA_FRAME, java_frame
 from pytest_arthook.crashes.lines import Line, ids_in
 from pytest_arthook.crashes.model import Crash, Kind
 
-_CLASS = r"(?P<exception>(?:[A-Za-z_$][\w$]{0,99}\.){1,20}[A-Za-z_$][\w$]{0,199})(?::\s*(?P<cause>.*))?$"
+_CLASS = (
+    r"(?P<exception>(?:[A-Za-z_$][\w$]{0,99}\.){1,20}[A-Za-z_$][\w$]{0,199})(?::\s*(?P<cause>.*))?$"
+)
 _PROCESS = r"Process: (?P<process>[^\s,]+)"
 _PID = r"PID: (?P<pid>\d{1,9})"
 _BEGINNINGS: list[tuple[Kind, re.Pattern[str]]] = [
@@ -18,7 +20,10 @@ _BEGINNINGS: list[tuple[Kind, re.Pattern[str]]] = [
     ("java", re.compile(r"^[\d: -]{0,20}(?:system_server|system_app|data_app)_crash \(")),
     ("anr", re.compile(r"^[\d: -]{0,20}(?:system_server|system_app|data_app)_anr \(")),
     # Play Console and crash reporters
-    ("java", re.compile(rf'^(?:Exception(?: in thread "(?P<thread>.*?)")?|Fatal Exception:) {_CLASS}')),
+    (
+        "java",
+        re.compile(rf'^(?:Exception(?: in thread "(?P<thread>.*?)")?|Fatal Exception:) {_CLASS}'),
+    ),
     ("anr", re.compile(r'^"(?P<thread>main)" tid=1 \w+$')),
 ]
 # These begin a crash only where none is being read: its first lines were cut off.
@@ -37,7 +42,9 @@ _FACTS = [
     )
 ]
 _EXCEPTION = re.compile(_CLASS)
-_RUNTIME_ERROR = re.compile(r"(?:.*[ \t])?E[/ ] ?AndroidRuntime(?: ?\([ \d]+\))?:|.*AndroidRuntime .* E ")
+_RUNTIME_ERROR = re.compile(
+    r"(?:.*[ \t])?E[/ ] ?AndroidRuntime(?: ?\([ \d]+\))?:|.*AndroidRuntime .* E "
+)
 _STACK_ENDS = re.compile(r"Caused by|Suppressed:|\.\.\. \d+ more")
 _IN_THREAD_DUMP = re.compile(r"[|-] |native: |#\d\d ")
 # A heading with no stack must not adopt some later one.

@@ -1,4 +1,4 @@
-"""Strips from a line what varies within one dump, so that what is left of its prefix names a writer.
+"""Strips from a line what varies within one dump, so that the rest of its prefix names a writer.
 
 No prefix is known by its format. A reader finds its own words in `text`, and whatever stands before
 them is the writer: some mix of tag, level, pid and tid.

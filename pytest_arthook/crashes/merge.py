@@ -34,12 +34,16 @@ def _same(first: Crash, second: Crash) -> bool:
         one, other = getattr(first, name), getattr(second, name)
         if one is not None and other is not None and one != other:
             return False
-    if None not in (first.logged_at, second.logged_at) and not (first.timestamp and second.timestamp):
+    if None not in (first.logged_at, second.logged_at) and not (
+        first.timestamp and second.timestamp
+    ):
         apart = abs((first.logged_at or 0) - (second.logged_at or 0))
         if SAME_CRASH_WITHIN_S < apart < 86400 - SAME_CRASH_WITHIN_S:
             return False
     if first.frames and second.frames:
-        short, long = sorted(([f.pc or f.symbol for f in c.frames] for c in (first, second)), key=len)
+        short, long = sorted(
+            ([f.pc or f.symbol for f in c.frames] for c in (first, second)), key=len
+        )
         if not set(short) <= set(long):
             return False
         return bool(first.pid or second.pid) or (first.logged_at is not None and short == long)

@@ -10,7 +10,8 @@ from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.signals import code_name
 
 _SIGNAL = (
-    r"signal \d{1,3} \((?P<signal>SIG\w+)\), code (?P<number>-?\d{1,4})(?: \((?P<code>\w+|\?)[^)]*\))?"
+    r"signal \d{1,3} \((?P<signal>SIG\w+)\), code (?P<number>-?\d{1,4})"
+    r"(?: \((?P<code>\w+|\?)[^)]*\))?"
     r"(?:, fault addr (?:(?:0x)?(?P<address>[0-9a-f]{1,16})\b|-+))?"
 )
 _FATAL = re.compile(
@@ -33,7 +34,9 @@ _PARTS = {
     "registers": re.compile(rf"{_REGISTER}(?: +\w+ +[0-9a-f]{{8,16}}\b)"),
     "backtrace": re.compile(r"(?<!\S)backtrace:$"),
     "threads": re.compile(r"--- --- --- ---"),
-    "end": re.compile(r"(?<!\S)(?:stack:$|(?:de)?allocated by thread|memory near|memory map|open files:)"),
+    "end": re.compile(
+        r"(?<!\S)(?:stack:$|(?:de)?allocated by thread|memory near|memory map|open files:)"
+    ),
     "thread dump": re.compile(r'"[^"]{0,80}".{0,30} (?:sysTid|tid)=\d'),
 }
 _HEADERS = {"Build fingerprint": "fingerprint", "ABI": "abi", "Timestamp": "timestamp"}

@@ -40,11 +40,15 @@ def signature(crash: Crash) -> str:
     """`SIGSEGV in art::InvokeMethod < art::Method_invoke < …`."""
     # A frame with no symbol says nothing new below a frame of the same library.
     pairs = zip(crash.frames[:64], [None, *crash.frames], strict=False)
-    telling = (each for each, above in pairs if each.symbol or not above or above.module != each.module)
+    telling = (
+        each for each, above in pairs if each.symbol or not above or above.module != each.module
+    )
     names = [name for name, _ in groupby(map(bare_name, telling))]
     if crash.signal == "SIGABRT":
         names = list(dropwhile(_ABORTING.match, names)) or names
-    what = crash.signal or crash.exception or ("ANR" if crash.kind == "anr" else f"{crash.kind} crash")
+    what = (
+        crash.signal or crash.exception or ("ANR" if crash.kind == "anr" else f"{crash.kind} crash")
+    )
     if not names:
         return f"{what} in {crash.process}" if crash.kind == "anr" and crash.process else what
     return f"{what} in {' < '.join(names[:SIGNATURE_FRAMES])}"
@@ -81,7 +85,9 @@ def _heading(crash: Crash) -> str:
     if crash.kind != "native":
         return crash.exception or ("ANR" if crash.kind == "anr" else "Java crash")
     heading = (crash.signal or "native crash") + (f" ({crash.code})" if crash.code else "")
-    return heading if crash.fault_addr is None else f"{heading}, fault address {crash.fault_addr:#x}"
+    return (
+        heading if crash.fault_addr is None else f"{heading}, fault address {crash.fault_addr:#x}"
+    )
 
 
 def _format_frame(frame: Frame) -> str:

@@ -23,9 +23,13 @@ class App:
     def launch(self) -> None:
         if self.activity is None:
             return
-        result = self.device.shell(["am", "start", "-W", "-n", f"{self.package}/{self.activity}"], check=False)
+        result = self.device.shell(
+            ["am", "start", "-W", "-n", f"{self.package}/{self.activity}"], check=False
+        )
         # Up to Android 6, am exits with 0 whatever happened.
-        if refusal := re.search(r"^(Error|Security|java\.lang\.Security).*", f"{result.stdout}\n{result.stderr}", re.M):
+        if refusal := re.search(
+            r"^(Error|Security|java\.lang\.Security).*", f"{result.stdout}\n{result.stderr}", re.M
+        ):
             raise DeviceError(self.device.name, f"cannot launch {self.package}: {refusal[0]}")
 
     def stop(self) -> None:
@@ -72,10 +76,15 @@ def _install(device: Device, apk: Path) -> None:
         device.push(apk, path)
         result = device.shell(f"pm install -r -t {path}", check=False, timeout_s=INSTALL_TIMEOUT_S)
     except DeviceTimeout:
-        raise DeviceError(device.name, "the install did not end; its screen may be asking for leave") from None
+        raise DeviceError(
+            device.name, "the install did not end; its screen may be asking for leave"
+        ) from None
     finally:
         with suppress(DeviceError):
             device.shell(f"rm -f {path}")
     # Up to Android 6, pm exits with 0 whatever happened.
     if "Success" not in result.stdout.split():
-        raise DeviceError(device.name, f"cannot install {apk.name}: {(result.stdout + result.stderr).strip()[-300:]}")
+        raise DeviceError(
+            device.name,
+            f"cannot install {apk.name}: {(result.stdout + result.stderr).strip()[-300:]}",
+        )

@@ -95,7 +95,11 @@ class Device:
         return self.server.client.device(self.serial)
 
     def shell(
-        self, command: str | Sequence[str], *, check: bool = True, timeout_s: float = SHELL_TIMEOUT_S
+        self,
+        command: str | Sequence[str],
+        *,
+        check: bool = True,
+        timeout_s: float = SHELL_TIMEOUT_S,
     ) -> ShellResult:
         """A string is a script; the words of a list are quoted."""
         script = command if isinstance(command, str) else shlex.join(command)
@@ -105,7 +109,9 @@ class Device:
                 while (line := stream.read_line(deadline - time.monotonic())) is not None:
                     lines.append(line)
             except DeviceTimeout:
-                raise DeviceTimeout(self.name, f"`{script[:80]}` took over {timeout_s:g} s") from None
+                raise DeviceTimeout(
+                    self.name, f"`{script[:80]}` took over {timeout_s:g} s"
+                ) from None
         result = ShellResult(stream.status or 0, "\n".join(lines), stream.stderr)
         if check and result.status:
             said = (result.stderr or result.stdout).strip()[-500:]

@@ -33,7 +33,9 @@ class Attached:
         if self.info is None:
             return f"{self.serial}: {self.problem}"
         info = self.info
-        return f"{self.serial}: {info.model} ({info.codename}), API {info.api}, {','.join(info.abis)}"
+        return (
+            f"{self.serial}: {info.model} ({info.codename}), API {info.api}, {','.join(info.abis)}"
+        )
 
 
 def discover(server: AdbServer) -> list[Attached]:
@@ -69,7 +71,9 @@ def _each_once(listed: list[Attached]) -> list[Attached]:
     """One phone can be there over USB and over Wi-Fi. USB, the steadier, is used."""
     groups: dict[str, list[Attached]] = {}
     for each in listed:
-        groups.setdefault(identity(each.serial, each.info) if each.info else each.serial, []).append(each)
+        groups.setdefault(
+            identity(each.serial, each.info) if each.info else each.serial, []
+        ).append(each)
     unique = []
     for group in groups.values():
         group.sort(key=lambda each: ":" in each.serial or "._tcp" in each.serial)

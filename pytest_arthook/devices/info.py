@@ -11,7 +11,9 @@ FIRST_API_WITH_ART_MODULE = 31
 USUAL_PAGE_BYTES = 4096
 
 _PROPERTY = re.compile(r"^\[([^]]+)\]: \[(.*)\]$", re.MULTILINE)
-_ART_MODULE = re.compile(r"^package:com\.(?:google\.)?android\.(?:go\.)?art versionCode:(\d+)", re.M)
+_ART_MODULE = re.compile(
+    r"^package:com\.(?:google\.)?android\.(?:go\.)?art versionCode:(\d+)", re.M
+)
 
 
 @dataclass(frozen=True)

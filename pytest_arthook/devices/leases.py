@@ -52,7 +52,9 @@ class Lease:
         except filelock.Timeout:
             return False
         except OSError as error:
-            raise DeviceError(self.name, f"cannot lease it: {error}. Set ARTHOOK_LEASES.") from error
+            raise DeviceError(
+                self.name, f"cannot lease it: {error}. Set ARTHOOK_LEASES."
+            ) from error
         with suppress(OSError, KeyError):
             self._holder.unlink(missing_ok=True)
             who = f"pid {os.getpid()} of {getpass.getuser()} in {Path.cwd()}"

@@ -1,4 +1,4 @@
-"""Drains a device's logcat into a file, so that the reader never falls behind and memory stays flat."""
+"""Drains a device's logcat into a file, so that it never falls behind and memory stays flat."""
 
 import re
 import secrets

@@ -45,16 +45,22 @@ def check(selector: str) -> None:
 def matches(selector: str, info: DeviceInfo) -> bool:
     if re.search("[<>=]", selector):
         return all(_passes(info, *each) for each in _filters(selector))
-    return _plain(selector) in {"all", *map(_plain, (info.model, info.codename, info.serial))} - {""}
+    return _plain(selector) in {"all", *map(_plain, (info.model, info.codename, info.serial))} - {
+        ""
+    }
 
 
 def _filters(selector: str) -> list[tuple[str, str, str]]:
     filters = []
     for part in "".join(selector.lower().split()).split(","):
-        name, comparison, value = found.groups() if (found := _FILTER.fullmatch(part)) else ("",) * 3
+        name, comparison, value = (
+            found.groups() if (found := _FILTER.fullmatch(part)) else ("",) * 3
+        )
         is_api = name == "api" and re.fullmatch("[0-9]{1,4}", value)
         if not is_api and not (name == "abi" and comparison in ("=", "==", "!=")):
-            raise UsageError(f"{part!r} is no filter; write api>=33, abi=arm64-v8a, or both with ','")
+            raise UsageError(
+                f"{part!r} is no filter; write api>=33, abi=arm64-v8a, or both with ','"
+            )
         filters.append((name, comparison, value))
     return filters
 

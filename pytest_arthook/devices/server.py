@@ -30,7 +30,9 @@ class AdbServer:
     @classmethod
     def from_environment(cls) -> "AdbServer":
         env = os.environ.get
-        host = env("ANDROID_ADB_SERVER_ADDRESS") or env("ANDROID_ADB_SERVER_HOST") or _LOCAL_HOSTS[0]
+        host = (
+            env("ANDROID_ADB_SERVER_ADDRESS") or env("ANDROID_ADB_SERVER_HOST") or _LOCAL_HOSTS[0]
+        )
         port = env("ANDROID_ADB_SERVER_PORT") or DEFAULT_PORT
         return cls((env("ADB_SERVER_SOCKET") or f"tcp:{host}:{port}").strip())
 
@@ -96,7 +98,9 @@ def _adb_program() -> str:
     try:
         return os.getenv("ADBUTILS_ADB_PATH") or str(in_sdk or adbutils.adb_path())
     except RuntimeError as error:
-        raise ToolError("adb is not installed. Install the Android SDK's platform-tools.") from error
+        raise ToolError(
+            "adb is not installed. Install the Android SDK's platform-tools."
+        ) from error
 
 
 class _Connection(adbutils.AdbConnection):  # type: ignore[misc]

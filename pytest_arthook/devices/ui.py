@@ -38,7 +38,11 @@ class LazyUi:
             import uiautomator2
 
             if self._device.info.is_lab:
-                raise DeviceError(self._device.name, "a lab has no screen; ui needs a phone or an emulator")
-            self._brought_jar |= self._device.shell(f"test -e {SERVER_JAR}", check=False).status != 0
+                raise DeviceError(
+                    self._device.name, "a lab has no screen; ui needs a phone or an emulator"
+                )
+            self._brought_jar |= (
+                self._device.shell(f"test -e {SERVER_JAR}", check=False).status != 0
+            )
             self._connected = uiautomator2.connect(self._device.adb)
         return self._connected

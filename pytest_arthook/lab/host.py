@@ -51,7 +51,8 @@ def require_namespaces() -> None:
         tools.run([*probe, "true"], timeout_s=_CHECK_TIMEOUT_S)
     except tools.ToolFailed as failure:
         raise LabError(
-            f"the lab needs user namespaces, and this machine refuses them ({failure.output.strip()}).\n"
+            "the lab needs user namespaces, and this machine refuses them "
+            f"({failure.output.strip()}).\n"
             f"On Ubuntu 23.10 or newer: sudo sysctl {_APPARMOR_SWITCH}=0\n"
             "Elsewhere: sudo sysctl kernel.unprivileged_userns_clone=1 "
             "user.max_user_namespaces=10000\n"
@@ -68,4 +69,6 @@ def _require(packages: Mapping[str, str]) -> None:
 
 
 def _missing(packages: list[str]) -> LabError:
-    return LabError(f"the lab needs system packages. Run: sudo apt-get install {' '.join(packages)}")
+    return LabError(
+        f"the lab needs system packages. Run: sudo apt-get install {' '.join(packages)}"
+    )

@@ -48,7 +48,8 @@ def image(spec: LabSpec) -> Path:
 
 def _assemble(spec: LabSpec, root: Path) -> None:
     host.require_buildable()
-    progress.say(f"assembling {spec.name}, once; this takes {'a few' if spec.art == 10 else '5 to 15'} minutes")
+    minutes = "a few" if spec.art == 10 else "5 to 15"
+    progress.say(f"assembling {spec.name}, once; this takes {minutes} minutes")
     for folder in ("usr/bin", "system/bin", "system/framework", f"{APEX}/bin", "lib64", "etc"):
         (root / folder).mkdir(parents=True)
     _add_commands(root)

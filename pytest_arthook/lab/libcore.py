@@ -34,7 +34,9 @@ def classes() -> Path:
         options = ("-nowarn", "-source", "8", "-target", "8", "-bootclasspath", str(out))
         toolchain.javac(sources, out / "classes", [_icu4j()], options)
         entries = read_tree(out / "classes") | read_tree(root / "ojluni/src/main/resources")
-        write_jar(out / "classes.jar", entries | read_tree(root / "luni/src/main/java", "*.properties"))
+        write_jar(
+            out / "classes.jar", entries | read_tree(root / "luni/src/main/java", "*.properties")
+        )
         shutil.rmtree(out / "classes")
 
     return cached("libcore", digest("classes", _source_key()), compile_java) / "classes.jar"
@@ -46,7 +48,9 @@ def boot_jar(class_jar: Path) -> Path:
     def dex(out: Path) -> None:
         progress.say(f"lab: dexing {class_jar.name}")
         toolchain.d8([class_jar], out / "dex.zip", [classes(), _icu4j()], DEX_OPTIONS)
-        kept = {name: data for name, data in read_jar(class_jar).items() if not name.endswith(".class")}
+        kept = {
+            name: data for name, data in read_jar(class_jar).items() if not name.endswith(".class")
+        }
         write_jar(out / "boot.jar", kept | read_jar(out / "dex.zip"))
         (out / "dex.zip").unlink()
 
@@ -65,7 +69,9 @@ def jni_libraries(art_version: int, cpu: Cpu, inputs: Mapping[str, Path]) -> Pat
         every = {**inputs, "libcore": source(), "helpers10": helpers}
         progress.say(f"lab: compiling libcore's native code for ART {art_version} on {cpu.abi}")
         isa = "arm64" if cpu.emulated else "x86_64"
-        make("libcore/jni.mk", out, every, f"TRIPLE={cpu.triple}", f"ISA={isa}", f"ART={art_version}")
+        make(
+            "libcore/jni.mk", out, every, f"TRIPLE={cpu.triple}", f"ISA={isa}", f"ART={art_version}"
+        )
 
     key = digest(str(art_version), cpu.abi, recipe("libcore"))
     return cached("libcore", key, compile_c) / "lib"

@@ -1,4 +1,4 @@
-"""Follows ELF files' needs: to gather a root's libraries, and to check a build's against a lab's."""
+"""Follows ELF files' needs: to gather a lab's libraries, and to check a build's against them."""
 
 import shutil
 from collections.abc import Iterable, Sequence

@@ -90,10 +90,21 @@ def _command(
         words += ["--ro-bind", str(folder), f"/{folder.name}"]
     words += ["--symlink", "system/bin", "/bin", "--proc", "/proc", "--ro-bind", "/sys", "/sys"]
     words += ["--dev", "/dev", "--dir", "/dev/socket", "--tmpfs", "/data", "--tmpfs", "/tmp"]
-    words += ["--file", str(properties), "/dev/properties", "--file", str(options), "/dev/vm-options"]
+    words += [
+        "--file",
+        str(properties),
+        "/dev/properties",
+        "--file",
+        str(options),
+        "/dev/vm-options",
+    ]
     if spec.cpu.emulated:
         words += ["--ro-bind", str(host.qemu()), "/dev/qemu"]
-    for name, value in (("PATH", "/system/bin"), ("ANDROID_ROOT", "/system"), ("ANDROID_DATA", "/data")):
+    for name, value in (
+        ("PATH", "/system/bin"),
+        ("ANDROID_ROOT", "/system"),
+        ("ANDROID_DATA", "/data"),
+    ):
         words += ["--setenv", name, value]
     return [*words, "--chdir", "/", "/system/bin/init"]
 

@@ -15,7 +15,10 @@ TIMEOUT_S = 900
 def export_lab(spec: LabSpec, file: Path) -> None:
     root, draft = image(spec), file.absolute().with_name(f"{file.name}.part")
     try:
-        tools.run(["tar", "-C", root.parent, "-I", "gzip -1", "-cf", draft, root.name], timeout_s=TIMEOUT_S)
+        tools.run(
+            ["tar", "-C", root.parent, "-I", "gzip -1", "-cf", draft, root.name],
+            timeout_s=TIMEOUT_S,
+        )
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
@@ -28,10 +31,14 @@ def import_lab(file: Path) -> list[LabSpec]:
     try:
         key = tools.run(["tar", "-tf", file.absolute()], timeout_s=TIMEOUT_S).partition("/")[0]
     except tools.ToolFailed as failure:
-        raise LabError(f"{file} is no whole export of a lab: {failure.output.strip()[-200:]}") from None
+        raise LabError(
+            f"{file} is no whole export of a lab: {failure.output.strip()[-200:]}"
+        ) from None
     specs = [spec for spec in LABS.values() if image_key(spec) == key]
     if not specs:
-        raise LabError(f"{file} is no lab of this version of pytest-arthook; build and export it again")
+        raise LabError(
+            f"{file} is no lab of this version of pytest-arthook; build and export it again"
+        )
     options = ["--strip-components=1", "--no-same-owner", "-xf", str(file.absolute()), key]
     cached(KIND, key, lambda out: tools.run(["tar", "-C", out, *options], timeout_s=TIMEOUT_S))
     return specs

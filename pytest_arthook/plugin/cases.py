@@ -26,7 +26,9 @@ class Case:
 
     @property
     def id(self) -> str:
-        return "-".join([*(slot.name for slot in self.slots[:1]), *([self.build.id] if self.build else [])])
+        return "-".join(
+            [*(slot.name for slot in self.slots[:1]), *([self.build.id] if self.build else [])]
+        )
 
 
 def case_of(item: pytest.Item) -> Case | None:
@@ -84,7 +86,9 @@ class Cases:
     def _groups(self) -> Sequence[Sequence[Slot]]:
         groups: dict[object, list[Slot]] = {}
         for slot in self._rig().plan.slots:
-            groups.setdefault(slot.kind if self._config.option.arthook_share else slot, []).append(slot)
+            groups.setdefault(slot.kind if self._config.option.arthook_share else slot, []).append(
+                slot
+            )
         return list(groups.values())
 
     def _parameter(self, case: Case) -> object:
@@ -110,11 +114,16 @@ class Cases:
             raise UsageError(f"it needs a build. Give --build {example}")
         for expectation in reproduces_markers(item):
             plan = self._rig().plan
-            built = [each.name for each in (*plan.builds, *plan.apks)]
+            built = [each.name for each in self._rig().settings.builds]
             if case is None or case.build is None:
                 raise UsageError("reproduces needs a test that has a build")
             if expectation.build not in built:
-                raise UsageError(f"reproduces({expectation.build!r}) names no build; there are: {', '.join(built)}")
+                raise UsageError(
+                    f"reproduces({expectation.build!r}) names no build; "
+                    f"there are: {', '.join(built)}"
+                )
             for selector in expectation.selectors:
                 selectors.check(selector)
-                plan.slots[0].is_meant_by(selector, find_config(self._rig().settings.project).aliases)
+                plan.slots[0].is_meant_by(
+                    selector, find_config(self._rig().settings.project).aliases
+                )

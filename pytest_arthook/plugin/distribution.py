@@ -52,7 +52,9 @@ class Distribution:
     def pytest_xdist_make_scheduler(self, log: Any) -> Any:
         from pytest_arthook.plugin.scheduler import DeviceScheduling
 
-        return DeviceScheduling(self._config, log) if self._config.option.dist == "loadgroup" else None
+        return (
+            DeviceScheduling(self._config, log) if self._config.option.dist == "loadgroup" else None
+        )
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

@@ -41,7 +41,9 @@ def arthook_stress(arthook_trial: "Trial", arthook_device: "Device", arthook_bui
 
 
 @pytest.fixture
-def arthook_app(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Apk") -> Iterator["App"]:
+def arthook_app(
+    arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Apk"
+) -> Iterator["App"]:
     """`app`, under a name that no other plugin has."""
     with arthook_trial.installed_app() as installed:
         yield installed
@@ -78,7 +80,9 @@ def stress(arthook_stress: Any) -> Any:
 
 
 @pytest.fixture
-def run_main(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build") -> Callable[..., str]:
+def run_main(
+    arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build"
+) -> Callable[..., str]:
     """`run_main("Mine.java", *arguments)` runs that main against the build and gives its output."""
     return arthook_trial.run_main
 

@@ -58,7 +58,7 @@ class ReproducesMarker:
         return [self.devices] if isinstance(self.devices, str) else self.devices or ()
 
     def is_met_by(self, finding: Finding) -> bool:
-        """`signature` is a diagnosis's name, a part of the signature, or a function on the stack."""
+        """`signature` names a diagnosis, a part of the signature, or a function on the stack."""
         ending = finding.ending
         if not finding.provoked or ending.outcome is Outcome.FAILED_TO_START:
             return False

@@ -1,4 +1,4 @@
-"""Runs the stress before a test's body, judges what comes after, and puts the result on the report."""
+"""Runs the stress before a test's body, judges what follows, and puts the result on the report."""
 
 import warnings
 from collections.abc import Callable, Generator
@@ -47,7 +47,9 @@ class Phases:
             trial.judge_app(trial.app, body_failed=False)
         _require_reproduction(trial)
         if "logcat" in pyfuncitem.fixturenames and (why := trial.log.lost):
-            warnings.warn(pytest.PytestWarning(f"{trial.slot.name}: log lines were lost: {why}"), stacklevel=1)
+            warnings.warn(
+                pytest.PytestWarning(f"{trial.slot.name}: log lines were lost: {why}"), stacklevel=1
+            )
         return returned
 
     # Outermost, so that it sees what xfail and skip made of the report.
@@ -59,7 +61,9 @@ class Phases:
         if not _is_ours(item) or (report.passed and call.when != "call"):
             return report
         error = call.excinfo.value if call.excinfo else None
-        if isinstance(error, DeviceLost) or (isinstance(error, ArthookError) and _BODY_BEGAN not in item.stash):
+        if isinstance(error, DeviceLost) or (
+            isinstance(error, ArthookError) and _BODY_BEGAN not in item.stash
+        ):
             _make_it_an_error(report, error)
         record = self._record(item, report, error)
         vars(report)["arthook"] = record
@@ -68,7 +72,9 @@ class Phases:
             item.add_report_section(call.when, "stdout", attachment_lines(record))
         return report
 
-    def _record(self, item: pytest.Item, report: pytest.TestReport, error: object) -> dict[str, Any]:
+    def _record(
+        self, item: pytest.Item, report: pytest.TestReport, error: object
+    ) -> dict[str, Any]:
         """pytest's own verdict stands: a body can fail after its stress has passed."""
         trial = self._trial_of(item)
         record = dict(trial.record or trial.keep(Result(item.name)))
@@ -78,7 +84,10 @@ class Phases:
             record["detail"] = printable(str(error).partition("\n")[0])
         if report.failed:
             record["text"] = printable(report.longreprtext)
-        return {**record, "status": "xfailed" if report.skipped and hasattr(report, "wasxfail") else status}
+        return {
+            **record,
+            "status": "xfailed" if report.skipped and hasattr(report, "wasxfail") else status,
+        }
 
 
 def _require_reproduction(trial: Trial) -> None:

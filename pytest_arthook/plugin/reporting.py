@@ -18,7 +18,9 @@ class Reporting:
         self._records: dict[str, Record] = {}
         chosen = (config.getoption(f"arthook_{name}") for name in ("json", "junit", "html"))
         folder = config.invocation_params.dir
-        self._files = ReportFiles(*(folder / Path(each).expanduser() if each else None for each in chosen))
+        self._files = ReportFiles(
+            *(folder / Path(each).expanduser() if each else None for each in chosen)
+        )
         self._files.check()
 
     @pytest.hookimpl(tryfirst=True)

@@ -102,7 +102,9 @@ class Run:
 
     def pytest_report_collectionfinish(self) -> list[str]:
         """With no option given, the header came before a test showed that the plugin is in use."""
-        is_due = not self._has_shown_header and (self.config.get_verbosity() >= 0 or self.rig.plan.note)
+        is_due = not self._has_shown_header and (
+            self.config.get_verbosity() >= 0 or self.rig.plan.note
+        )
         return self.pytest_report_header() if is_due else []
 
     @cached_property
@@ -112,7 +114,10 @@ class Run:
     @cached_property
     def _settings(self) -> Settings:
         config, option = self.config, self.config.option
-        seconds = {name: getattr(option, f"arthook_{name}") for name in ("stall", "lease_wait", "reconnect")}
+        seconds = {
+            name: getattr(option, f"arthook_{name}")
+            for name in ("stall", "lease_wait", "reconnect")
+        }
         return Settings(
             devices=tuple(option.arthook_device or config.getini("arthook_devices")),
             builds=tuple(self._build_specs()),

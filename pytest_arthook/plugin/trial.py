@@ -65,7 +65,9 @@ class Trial:
     def slot(self) -> Slot:
         slots = self.case.slots
         if not slots:
-            raise UsageError("name the fixture among the test's arguments, so that it gets a device")
+            raise UsageError(
+                "name the fixture among the test's arguments, so that it gets a device"
+            )
         if not self._is_worker or "devices" in getattr(self.item, "fixturenames", ()):
             self.rig.lease_all()
             return slots[0]
@@ -93,7 +95,9 @@ class Trial:
     def subject(self) -> Subject:
         slot = vars(self).get("slot") or next(iter(self.case.slots), None)
         build = (self.build.id, self.build.digest) if self.build else (None, None)
-        return Subject(self.item.nodeid, slot.name if slot else "host", slot.info if slot else None, *build)
+        return Subject(
+            self.item.nodeid, slot.name if slot else "host", slot.info if slot else None, *build
+        )
 
     def all_devices(self) -> list[Device]:
         self.rig.lease_all()
@@ -108,7 +112,9 @@ class Trial:
         self.judge(result)
         self.figures = StressFigures.of(result)
 
-    def run_main(self, source: str | Path, *arguments: object, timeout: float = user_main.DEFAULT_TIMEOUT_S) -> str:
+    def run_main(
+        self, source: str | Path, *arguments: object, timeout: float = user_main.DEFAULT_TIMEOUT_S
+    ) -> str:
         """A relative path is taken from the test's own folder."""
         path = self.item.path.parent / source
         result = user_main.run_main(self.target, path, list(map(str, arguments)), timeout)
@@ -119,7 +125,9 @@ class Trial:
     def installed_app(self) -> Iterator[App]:
         if not isinstance(self.build, Apk):
             raise UsageError("the app fixture needs an APK: --build app.apk")
-        with installed(self.device, self.build.path, self.build.package, self.build.activity) as self.app:
+        with installed(
+            self.device, self.build.path, self.build.package, self.build.activity
+        ) as self.app:
             self.app.launch()
             yield self.app
 
@@ -128,14 +136,18 @@ class Trial:
 
     def judge_app(self, app: App, *, body_failed: bool) -> None:
         folder = self.subject.folder(self._results)
-        result = app_faults(app, self.log, self.rig.knowledge, self.rig.symbols, folder, body_failed=body_failed)
+        result = app_faults(
+            app, self.log, self.rig.knowledge, self.rig.symbols, folder, body_failed=body_failed
+        )
         if result.findings or not body_failed:
             self.judge(result)
         else:
             self.keep(result)
 
     def keep(self, result: Result) -> Record:
-        self.record = make_record(self.subject, result, self._results, time.monotonic() - self._started)
+        self.record = make_record(
+            self.subject, result, self._results, time.monotonic() - self._started
+        )
         return self.record
 
     def judge(self, result: Result) -> None:
@@ -173,4 +185,4 @@ class Trial:
 
     def not_reproduced(self) -> str:
         wanted = " or ".join(str(each.signature or "a fault") for each in self.expectations())
-        return f"not reproduced: {self.subject.build} must show {wanted} under provocation, and did not"
+        return f"not reproduced: {self.subject.build} did not show {wanted} under provocation"

@@ -21,7 +21,9 @@ def wake(config: pytest.Config) -> "Run":
 
 def is_selecting(config: pytest.Config) -> bool:
     names = ("device", "build")
-    return any(config.getoption(f"arthook_{name}") or config.getini(f"arthook_{name}s") for name in names)
+    return any(
+        config.getoption(f"arthook_{name}") or config.getini(f"arthook_{name}s") for name in names
+    )
 
 
 @pytest.hookimpl(optionalhook=True, tryfirst=True)
@@ -42,9 +44,11 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.hookimpl(trylast=True)
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
-    if "arthook_trial" in metafunc.fixturenames or any(map(metafunc.definition.get_closest_marker, _MARKERS)):
-        wake(metafunc.config).parametrize(metafunc)
-    elif is_selecting(metafunc.config) and short_names.borrows_device(metafunc):
+    if (
+        "arthook_trial" in metafunc.fixturenames
+        or any(map(metafunc.definition.get_closest_marker, _MARKERS))
+        or (is_selecting(metafunc.config) and short_names.borrows_device(metafunc))
+    ):
         wake(metafunc.config).parametrize(metafunc)
 
 

@@ -16,7 +16,9 @@ def junit_report(records: Sequence[Record]) -> str:
     def device(record: Record) -> str:
         return printable(record["device"])
 
-    suites = [_suite(name, list(group)) for name, group in groupby(sorted(records, key=device), device)]
+    suites = [
+        _suite(name, list(group)) for name, group in groupby(sorted(records, key=device), device)
+    ]
     return str(junit_xml.to_xml_report_string(suites, encoding="utf-8"))
 
 

@@ -29,4 +29,6 @@ def html_report(records: Sequence[Record]) -> str:
 
 def _stretches(probes: Sequence[dict[str, Any]]) -> list[list[dict[str, Any]]]:
     """Adjacent probes that ended alike."""
-    return [list(run) for _, run in groupby(probes, lambda each: (each["effect"], each["signature"]))]
+    return [
+        list(run) for _, run in groupby(probes, lambda each: (each["effect"], each["signature"]))
+    ]

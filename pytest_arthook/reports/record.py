@@ -50,7 +50,10 @@ def make_record(subject: Subject, result: Result, results_dir: Path, duration_s:
         "status": _STATUSES.get(result.outcome, "failed"),
         "test": subject.test,
         "device": subject.device,
-        **{name: getattr(subject.info, name, None) for name in ("serial", "model", "api", "art_version")},
+        **{
+            name: getattr(subject.info, name, None)
+            for name in ("serial", "model", "api", "art_version")
+        },
         "build": subject.build,
         "build_hash": subject.build_hash,
         "duration_s": round(duration_s, 3),
@@ -72,7 +75,9 @@ def properties(record: Record) -> dict[str, str]:
 def attachment_lines(record: Record) -> str:
     """As Jenkins and GitLab read them. GitLab wants paths relative to the project."""
     paths = (Path(each) for each in record["attachments"])
-    near = (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path for path in paths)
+    near = (
+        path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path for path in paths
+    )
     return "".join(f"[[ATTACHMENT|{path.as_posix()}]]\n" for path in near)
 
 

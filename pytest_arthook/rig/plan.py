@@ -27,10 +27,15 @@ class Plan:
         lines = [f"arthook: {self.note}"] if self.note else []
         for slot in self.slots:
             info = slot.info
-            about = LABS[slot.lab].description if slot.lab else f"{info.model} ({slot.serial}), ART {info.art_version}"
+            about = (
+                LABS[slot.lab].description
+                if slot.lab
+                else f"{info.model} ({slot.serial}), ART {info.art_version}"
+            )
             lines.append(f"arthook device {slot.name}: {about}, API {info.api}")
         for build in self.builds:
-            lines.append(f"arthook build {build.id}: {build.source}, {build.adapter.name} adapter, {build.digest}")
+            about = f"{build.source}, {build.adapter.name} adapter, {build.digest}"
+            lines.append(f"arthook build {build.id}: {about}")
         return lines + [f"arthook build {apk.id}: {apk.package}, {apk.digest}" for apk in self.apks]
 
 
@@ -49,7 +54,9 @@ def make_plan(settings: Settings, hooks: Hooks, slots: Sequence[Slot] = ()) -> P
         note += f", so this runs on {slots[0].name}"
     for build in builds:
         _require_a_fit(build, slots)
-    if (apks or settings.mode != "shell") and (lab := next((s for s in slots if s.info.is_lab), None)):
+    if (apks or settings.mode != "shell") and (
+        lab := next((s for s in slots if s.info.is_lab), None)
+    ):
         raise UsageError(f"{lab.name} cannot install apps; they need a phone or an emulator")
     return Plan(slots, builds, apks, note)
 

@@ -27,7 +27,9 @@ from pytest_arthook.stress.target import Target
 
 
 class Rig:
-    def __init__(self, settings: Settings, hooks: Hooks, plan: Plan, lease_suffix: str = "") -> None:
+    def __init__(
+        self, settings: Settings, hooks: Hooks, plan: Plan, lease_suffix: str = ""
+    ) -> None:
         """Workers take turns under a suffix, as their controller holds the leases proper."""
         self.settings = settings
         self.hooks = hooks
@@ -116,5 +118,7 @@ class Rig:
 
     def _replay_arguments(self, slot: Slot, build: Build | None) -> tuple[str, ...]:
         words = [*([build.source] if build else []), "--device", slot.lab or slot.serial]
-        words += (word for path in self.settings.plugins for word in ("--plugin", str(path.absolute())))
+        words += (
+            word for path in self.settings.plugins for word in ("--plugin", str(path.absolute()))
+        )
         return (*words, *(("--mode", self.settings.mode) if self.settings.mode != "shell" else ()))

@@ -30,7 +30,9 @@ class Settings:
         if self.mode not in MODES:
             raise UsageError(f"the mode must be one of {', '.join(MODES)}, not {self.mode!r}")
         if not 1 <= self.stall_s <= 86400:
-            raise UsageError(f"the stall limit must be from 1 to 86400 seconds, not {self.stall_s:g}")
+            raise UsageError(
+                f"the stall limit must be from 1 to 86400 seconds, not {self.stall_s:g}"
+            )
         for seconds in (self.lease_wait_s, self.reconnect_s):
             if not 0 <= seconds < math.inf:
                 raise UsageError(f"a wait must be a number of seconds, not {seconds:g}")

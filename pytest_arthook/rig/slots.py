@@ -63,7 +63,11 @@ def select_slots(wanted: Sequence[str], aliases: Mapping[str, str]) -> list[Slot
 
 def attached_slots(attached: Sequence[Attached]) -> list[Slot]:
     return [
-        Slot(_word(each.info.model.lower().replace(" ", "") or each.serial), each.info, serial=each.serial)
+        Slot(
+            _word(each.info.model.lower().replace(" ", "") or each.serial),
+            each.info,
+            serial=each.serial,
+        )
         for each in attached
         if each.info
     ]
@@ -73,7 +77,9 @@ def with_unique_names(slots: Sequence[Slot]) -> list[Slot]:
     models, seen = Counter(slot.name for slot in slots), Counter[str]()
     named = []
     for slot in slots:
-        name = slot.name if slot.lab or models[slot.name] == 1 else f"{slot.name}-{_word(slot.serial)}"
+        name = (
+            slot.name if slot.lab or models[slot.name] == 1 else f"{slot.name}-{_word(slot.serial)}"
+        )
         seen[name] += 1
         named.append(replace(slot, name=name if seen[name] == 1 else f"{name}-{seen[name]}"))
     return named

@@ -64,10 +64,11 @@ def run_agent(
     launch = Launch(target.build, probed, tuple(programs), victims_program(target.hooks), texts)
     for retries in range(RETRIES_AFTER_LOSS + 1):
         run, is_back = _attempt(target, launch)
+        run = replace(run, retries=retries)
         if run.ending.outcome is not Outcome.DEVICE_LOST or not is_back:
             break
         progress.say(f"{run.ending.detail}; it is back")
-    return replace(run, retries=retries)
+    return run
 
 
 def _text(value: Setting) -> str:
@@ -96,7 +97,7 @@ def _attempt(target: Target, launch: Launch) -> tuple[AgentRun, bool]:
 
 
 def _with_log(target: Target, log: Logcat, transcript: Transcript, ending: Ending) -> AgentRun:
-    collector, said = None, {}
+    collector, said = None, dict[str, None]()
     for message in (line.message for line in log if line.pid == transcript.pid):
         if not _CHATTER.search(message):
             said[message] = None
@@ -106,6 +107,8 @@ def _with_log(target: Target, log: Logcat, transcript: Transcript, ending: Endin
         ending = replace(ending, log=log.text())
     if ending.crash is not None and ending.outcome is Outcome.CRASHED:
         hooked = target.build is not None
-        ending = replace(ending, diagnosis=target.knowledge.diagnose(ending.crash, log=said, hooked=hooked))
+        ending = replace(
+            ending, diagnosis=target.knowledge.diagnose(ending.crash, log=said, hooked=hooked)
+        )
     findings = tuple(target.knowledge.log_findings(said))
     return AgentRun(transcript, ending, collector, findings, log.lost)

@@ -22,7 +22,13 @@ _OUTCOMES = {"native": Outcome.CRASHED, "java": Outcome.THREW, "anr": Outcome.HU
 
 
 def app_faults(
-    app: App, log: Logcat, knowledge: Knowledge, symbols: Symbols, folder: Path, *, body_failed: bool
+    app: App,
+    log: Logcat,
+    knowledge: Knowledge,
+    symbols: Symbols,
+    folder: Path,
+    *,
+    body_failed: bool,
 ) -> Result:
     log.sync()
     result, pids = Result("app"), _pids_of(app.package, log)
@@ -30,7 +36,9 @@ def app_faults(
         if crash.pid not in pids and (crash.process or "").partition(":")[0] != app.package:
             continue
         is_native = crash.kind == "native" and crash.pid is not None
-        evidence = collect_crash(app.device, log, crash.pid or 0, DUMP_TIMEOUT_S) if is_native else None
+        evidence = (
+            collect_crash(app.device, log, crash.pid or 0, DUMP_TIMEOUT_S) if is_native else None
+        )
         crash = symbols.resolve(evidence.crash if evidence else crash)
         ending = Ending(
             _OUTCOMES[crash.kind],

@@ -27,7 +27,9 @@ def reported_ending(event: Event) -> Ending:
 
 def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Transcript) -> Ending:
     def with_dump(ending: Ending) -> Ending:
-        return _with_evidence(target, ending, collect_crash(target.device, log, process.pid, DUMP_TIMEOUT_S))
+        return _with_evidence(
+            target, ending, collect_crash(target.device, log, process.pid, DUMP_TIMEOUT_S)
+        )
 
     # One thread can end the process in good order while another is dying of a signal.
     is_dying = log.find("Fatal signal", pid=process.pid) is not None
@@ -46,16 +48,22 @@ def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Tr
         process.signal(SIGABRT)
         detail = "the whole VM stopped answering, so it was sent SIGABRT for its native stacks"
         return with_dump(Ending(Outcome.HUNG, detail))
-    return Ending(Outcome.INCONCLUSIVE, f"the process left with status {transcript.status} before the end")
+    return Ending(
+        Outcome.INCONCLUSIVE, f"the process left with status {transcript.status} before the end"
+    )
 
 
-def ending_after_loss(target: Target, log: Logcat, transcript: Transcript, lost: DeviceLost) -> Ending:
+def ending_after_loss(
+    target: Target, log: Logcat, transcript: Transcript, lost: DeviceLost
+) -> Ending:
     """A fault from before the loss stands, so that no retry can erase it."""
     if (pid := transcript.pid) is not None and transcript.last("start") and not transcript.frozen:
         evidence = collect_crash(target.device, log, pid, timeout_s=0)
         with suppress(DeviceError):
             buffered = crash_in_buffer(target.device, pid, log)
-            evidence = buffered if buffered and (not evidence or buffered.crash.frames) else evidence
+            evidence = (
+                buffered if buffered and (not evidence or buffered.crash.frames) else evidence
+            )
         if evidence or _signal_of(transcript):
             return _with_evidence(target, _crashed(transcript), evidence)
     if (last := transcript.last("end")) and (reported := reported_ending(last)).outcome.is_fault:
@@ -76,5 +84,7 @@ def _crashed(transcript: Transcript) -> Ending:
 def _with_evidence(target: Target, ending: Ending, evidence: CrashEvidence | None) -> Ending:
     if evidence is None:
         return ending
-    ending = replace(ending, crash=target.symbols.resolve(evidence.crash), tombstone=evidence.tombstone)
+    ending = replace(
+        ending, crash=target.symbols.resolve(evidence.crash), tombstone=evidence.tombstone
+    )
     return replace(ending, detail=ending.signature) if ending.outcome is Outcome.CRASHED else ending

@@ -33,7 +33,9 @@ class Load:
 
     def __str__(self) -> str:
         against = "against the GC hammer" if self.hammer else "with no hammer"
-        return f"{self.calls:,} calls of the {self.victim} victim on {self.threads} threads, {against}"
+        return (
+            f"{self.calls:,} calls of the {self.victim} victim on {self.threads} threads, {against}"
+        )
 
 
 def run_load(target: Target, load: Load) -> AgentRun:

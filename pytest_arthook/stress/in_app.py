@@ -70,7 +70,16 @@ class AppLauncher:
     def __call__(self, device: Device, launch: Launch) -> Iterator[_Instrumented]:
         app = self._app(device, launch)
         arguments = base64.urlsafe_b64encode("\0".join(launch.arguments).encode()).decode()
-        command = ["am", "instrument", "-w", "-r", "-e", "arguments", arguments, f"{app.package}/{RUNNER}"]
+        command = [
+            "am",
+            "instrument",
+            "-w",
+            "-r",
+            "-e",
+            "arguments",
+            arguments,
+            f"{app.package}/{RUNNER}",
+        ]
         try:
             with device.spawn(command) as am:
                 yield _Instrumented(app, am)
@@ -85,5 +94,7 @@ class AppLauncher:
             libraries = build.libraries(build.abi_for(device.name, device.info.abis))
         apk = host_apk(jars, launch.victims.dex, libraries, debuggable=self._debuggable)
         if (key := (device.name, apk.package)) not in self._apps:
-            self._apps[key] = self._installed.enter_context(installed(device, apk.path, apk.package, is_ours=True))
+            self._apps[key] = self._installed.enter_context(
+                installed(device, apk.path, apk.package, is_ours=True)
+            )
         return self._apps[key]

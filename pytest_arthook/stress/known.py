@@ -76,7 +76,7 @@ def update_known(path: Path, results: Iterable[ResultJson]) -> None:
     """Keeps the entries of scenarios that did not run, and any remarks beside the keys."""
     results = list(results)
     before = read_known(path) if path.exists() else set()
-    content = json.loads(path.read_bytes()) if path.exists() else {"version": FORMAT_VERSION}
+    content: Any = json.loads(path.read_bytes()) if path.exists() else {"version": FORMAT_VERSION}
     found = {key for result in results for key in keys_of(result)}
     vanished = {key for result in results for key in change_in(result, before).vanished} - found
     kept = [

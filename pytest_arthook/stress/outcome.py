@@ -54,4 +54,4 @@ class Ending:
             return signature(self.crash) if self.crash else self.detail
         if self.outcome is Outcome.THREW:
             return f"threw {self.exception}"
-        return self.outcome.value
+        return str(self.outcome)

@@ -29,7 +29,9 @@ def check_packaging(build: Build) -> Result:
     if not build.abis:
         result.skip_reason = "it has no native library"
     for place, problem in _problems(build):
-        result.add(Finding(Ending(Outcome.BAD_PACKAGE, problem), place, "reading the AAR", provoked=False))
+        result.add(
+            Finding(Ending(Outcome.BAD_PACKAGE, problem), place, "reading the AAR", provoked=False)
+        )
     return result
 
 

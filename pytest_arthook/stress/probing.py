@@ -81,7 +81,10 @@ class Probing:
         ]
         settings = {"victims": victim_classes(self.target.hooks, victims), "armings": codes}
         run = run_agent(
-            self.target, "arthook.stress.Sweeper", {**settings, "ballast": self.ballast}, probed=True
+            self.target,
+            "arthook.stress.Sweeper",
+            {**settings, "ballast": self.ballast},
+            probed=True,
         )
         self.runs.append(run)
         survived = run.transcript.named("survived")

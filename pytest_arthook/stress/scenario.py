@@ -20,7 +20,9 @@ def run_scenario(target: Target, scenario: Scenario) -> Result:
         settings: Mapping[str, Setting] = {"victims": victims, "cases_done": cases_done}
         return run_agent(on, java_class_name(scenario.source), settings, programs=[program])
 
-    program = compile_program([scenario.source], against=target.build.classes if target.build else None)
+    program = compile_program(
+        [scenario.source], against=target.build.classes if target.build else None
+    )
     target = target.prepared(probed=False).within(scenario.timeout_s)
     result = Result(scenario.name)
     replay = target.replay("check", "--scenario", scenario.name)

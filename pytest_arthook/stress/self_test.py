@@ -24,17 +24,25 @@ class Check:
 
 def self_test(target: Target) -> Iterator[Check]:
     def check(name: str, passed: bool, detail: str, ending: Ending) -> Check:
-        files = {"logcat.txt": ending.log, "tombstone.txt": ending.tombstone, "stack.txt": ending.java_stack}
+        files = {
+            "logcat.txt": ending.log,
+            "tombstone.txt": ending.tombstone,
+            "stack.txt": ending.java_stack,
+        }
         said = detail if passed else f"{detail}; the run ended as {ending.outcome}: {ending.detail}"
         return Check(target.device.name, name, passed, said, {k: v for k, v in files.items() if v})
 
     probing = Probing(target)
     effect = probing.arm([Arming(DEFAULT_VICTIM, Step.CALL, ORIGINAL, 1)])[0].effect
     run = probing.runs[-1]
-    yield check("class-moves", effect is Effect.MOVED, f"{effect.value}, under {run.collector}", run.ending)
+    yield check(
+        "class-moves", effect is Effect.MOVED, f"{effect.value}, under {run.collector}", run.ending
+    )
 
     ending = run_agent(target, "arthook.stress.DeliberateCrash", {}).ending
-    has_stack = ending.crash is not None and ending.crash.signal == "SIGSEGV" and bool(ending.crash.frames)
+    has_stack = (
+        ending.crash is not None and ending.crash.signal == "SIGSEGV" and bool(ending.crash.frames)
+    )
     yield check("crash-is-seen", has_stack, ending.signature, ending)
 
     load = Load()

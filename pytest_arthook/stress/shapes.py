@@ -30,25 +30,42 @@ def _shapes() -> Iterator[tuple[str, str, list[str]]]:
     yield "every type", "long", list(_VALUES)
     yield "many objects", "Object", ["Object"] * _PAST_THE_REGISTERS
     yield "many ints and floats", "float", ["int", "float"] * _PAST_THE_REGISTERS
-    yield "many longs and doubles", "double", ["int", "long", "float", "double"] * (_PAST_THE_REGISTERS // 2)
+    yield (
+        "many longs and doubles",
+        "double",
+        ["int", "long", "float", "double"] * (_PAST_THE_REGISTERS // 2),
+    )
 
 
-def _method_and_case(number: int, modifier: str, name: str, result: str, types: list[str]) -> tuple[str, str]:
+def _method_and_case(
+    number: int, modifier: str, name: str, result: str, types: list[str]
+) -> tuple[str, str]:
     parameters = ", ".join(f"{kind} p{n}" for n, kind in enumerate(types))
     names = ", ".join(f"p{n}" for n in range(len(types)))
     values = ", ".join(_VALUES[kind].format(n=n) for n, kind in enumerate(types))
     value = "null" if result == "void" else _VALUES[result].format(n=12)
     returns = "" if result == "void" else f" return {value};"
-    method = f"{modifier}{result} m{number}({parameters}) {{ received = new Object[] {{{names}}};{returns} }}"
-    call = f"{{ m{number}({values}); return null; }}" if result == "void" else f"m{number}({values})"
+    body = f"received = new Object[] {{{names}}};{returns}"
+    method = f"{modifier}{result} m{number}({parameters}) {{ {body} }}"
+    call = (
+        f"{{ m{number}({values}); return null; }}" if result == "void" else f"m{number}({values})"
+    )
     title = f"{modifier or 'instance '}{name}"
-    return method, f'check(context, "{title}", "m{number}", new Object[] {{{values}}}, {value}, () -> {call});'
+    sent = f"new Object[] {{{values}}}"
+    return method, f'check(context, "{title}", "m{number}", {sent}, {value}, () -> {call});'
 
 
 def shapes_source() -> Path:
     every = [(modifier, *shape) for modifier in ("static ", "") for shape in _shapes()]
-    methods, cases = zip(*(_method_and_case(number, *each) for number, each in enumerate(every)), strict=True)
+    methods, cases = zip(
+        *(_method_and_case(number, *each) for number, each in enumerate(every)), strict=True
+    )
     text = device_app("scenarios", "Shapes.java").read_text(encoding="utf-8")
     text = text.replace("// The generated methods go here.", "\n    ".join(methods))
     text = text.replace("// The generated cases go here.", "\n        ".join(cases))
-    return cached("generated", digest(text), lambda out: (out / "Shapes.java").write_text(text, "utf-8")) / "Shapes.java"
+    return (
+        cached(
+            "generated", digest(text), lambda out: (out / "Shapes.java").write_text(text, "utf-8")
+        )
+        / "Shapes.java"
+    )

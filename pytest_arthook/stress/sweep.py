@@ -173,5 +173,7 @@ def _paths_json(path: Sequence[Probed]) -> list[dict[str, Any]]:
                 for each in group
             ],
         }
-        for (victim, stage), group in groupby(path, lambda p: (p.arming.victim, p.arming.step.stage))
+        for (victim, stage), group in groupby(
+            path, lambda p: (p.arming.victim, p.arming.step.stage)
+        )
     ]

@@ -55,9 +55,7 @@ def is_asked_about(window: Window, name: str | None) -> bool:
     )
 
 
-def judge_windows(
-    repro_build: Build, repro: Sweep, fixed: Sweep, only: str | None
-) -> list[Ruling]:
+def judge_windows(repro_build: Build, repro: Sweep, fixed: Sweep, only: str | None) -> list[Ruling]:
     """A ruling for each window of the repro, and for each that only the fixed build has."""
     left = [each for each in fixed.findings if each.window and is_asked_about(each.window, only)]
     rulings = [

@@ -18,7 +18,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     metafunc.parametrize("scenario", scenario_names(hooks, metafunc.config.option.arthook_scenario))
 
 
-def test_scenario(scenario: str, arthook_trial: Trial, arthook_device: Device, arthook_build: Build) -> None:
+def test_scenario(
+    scenario: str, arthook_trial: Trial, arthook_device: Device, arthook_build: Build
+) -> None:
     hooks = arthook_trial.rig.hooks
     if scenario == sweep.SCENARIO:
         result = stress_everything(arthook_trial.target, victim_names(hooks))
