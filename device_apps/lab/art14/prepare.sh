@@ -9,6 +9,8 @@ sed -i 's/sizeof(vregs)/vregs.size() * sizeof(uint32_t)/' runtime/art_method-inl
 # Its iterators differ by allocator.
 sed -i 's/^static ArenaVector<LiveInterval/static ScopedArenaVector<LiveInterval/' \
   compiler/optimizing/register_allocator_linear_scan.cc
+# d8 renames any class called java.lang.Record. Records reach ART desugared, so a stand-in will do.
+sed -i 's#"java/lang/Record"#"java/lang/RecordStandIn"#' runtime/well_known_classes.cc
 # Skip the intrinsics whose methods libcore 10 lacks.
 perl -0pi -e '
   s/LOG\(FATAL\) << "Could not find (class|method) of intrinsic ".*?;/self->ClearException(); return nullptr;/gs;
