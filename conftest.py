@@ -1,0 +1,48 @@
+"""Fixtures for the project's own tests. A lab that does not start is an error, never a skip."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from pytest_arthook.builds import maven
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.lab.running import running_lab
+from pytest_arthook.lab.spec import LABS
+from tests.support.project import Project
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A user's folder to run commands in. Whatever they leave running fails the test."""
+    made = Project(tmp_path / "a project")
+    yield made
+    assert made.end_leftovers() == []
+
+
+@pytest.fixture
+def lab():
+    with running_lab(LABS["lab"]) as device:
+        yield device
+
+
+@pytest.fixture(scope="session")
+def pine():
+    return _pine_artifact("ARTHOOK_TEST_PINE", "top.canyie.pine:core:0.3.0")
+
+
+@pytest.fixture(scope="session")
+def pine_xposed():
+    return _pine_artifact("ARTHOOK_TEST_PINE_XPOSED", "top.canyie.pine:xposed:0.2.0")
+
+
+def _pine_artifact(setting, coordinates):
+    """Pine's licence keeps it out of this repository, and not every mirror of Maven has it."""
+    if path := os.getenv(setting):
+        return Path(path).absolute()
+    try:
+        return maven.download(maven.Coordinates.parse(coordinates))[0]
+    except BuildError as error:
+        if "not find artifact" not in str(error) and "was not found" not in str(error):
+            raise
+        pytest.skip(f"this Maven mirror has no {coordinates}; set {setting} to the AAR")

@@ -1,0 +1,44 @@
+"""Hook frameworks made for the tests: a sample with some of its files replaced or edited."""
+
+import shutil
+
+from pytest_arthook.builds.jars import read_jar, write_jar
+from pytest_arthook.builds.samples import layered_aar, sample_layers
+from pytest_arthook.core.cache import cached, digest
+from tests.support.project import ROOT
+
+
+def framework(sample, *overlays, **edits):
+    """`overlays` are folders in tests/frameworks. `Backup=(old, new)` edits the file Backup.*."""
+    layers = [*sample_layers(sample), *(ROOT / "tests/frameworks" / name for name in overlays)]
+    files = {file.name: file for layer in layers for file in layer.iterdir()}
+
+    def edit(out):
+        for stem, (old, new) in edits.items():
+            [file] = [each for each in files.values() if each.stem == stem]
+            assert old in file.read_text()
+            (out / file.name).write_text(file.read_text().replace(old, new))
+
+    if edits:
+        layers.append(cached("test-edits", digest(*layers, repr(edits)), edit))
+    return layered_aar(layers)
+
+
+def copied(aar, path):
+    return shutil.copy(aar, path)
+
+
+def repacked(aar, path, change):
+    """`change` edits the archive's entries in place."""
+    entries = read_jar(aar)
+    change(entries)
+    write_jar(path, entries)
+    return path
+
+
+def without(prefix):
+    def change(entries):
+        for name in [name for name in entries if name.startswith(prefix)]:
+            del entries[name]
+
+    return change
