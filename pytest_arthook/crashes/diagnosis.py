@@ -123,5 +123,5 @@ def _facts(crash: Crash, log: Iterable[str]) -> dict[str, str]:
         "fault": "" if crash.fault_addr is None else f"{crash.fault_addr:#x}",
         "top": spelled(TOP_FRAMES),
         "stack": spelled(256),
-        "log": "\n".join(log),
+        "log": "\n".join([*crash.log, *log]),
     }

@@ -15,6 +15,7 @@ class Draft:
     writer: str
     facts: dict[str, Any] = field(default_factory=dict)
     frames: list[Frame] = field(default_factory=list)
+    lines_before: tuple[str, ...] = ()
 
     def note(self, **facts: Any) -> None:
         """The first value of each fact stands."""
@@ -28,7 +29,7 @@ class Draft:
 
     def finish(self) -> Crash | None:
         """None if only a heading was there."""
-        return Crash(self.kind, frames=tuple(self.frames), **self.facts)
+        return Crash(self.kind, frames=tuple(self.frames), log=self.lines_before, **self.facts)
 
 
 def real_id(text: str | None) -> int | None:

@@ -4,11 +4,11 @@ import re
 
 from pytest_arthook.crashes.model import Frame
 
-NATIVE_FRAME = re.compile(r"#(\d{2,3}) {1,4}pc (?:0x)?([0-9a-fA-F]{1,16})(?:\s+(.*))?$")
+NATIVE_FRAME = re.compile(r"#(\d{2,4})\s{1,8}pc\s{1,8}(?:0x)?([0-9a-fA-F]{1,16})(?:\s+(.*))?$")
 JAVA_FRAME = re.compile(r"(?:^|(?<=\s)|(?<=\\t))at ([^\s(]{1,500}\.[^\s(]{1,200}) ?\(([^()]*)\)")
 
-_BUILD_ID = re.compile(r" \(BuildId: ([0-9a-fA-F]*)\)?$")
-_NOT_THE_NAME = re.compile(r" \((?:offset 0x[0-9a-f]+|deleted)\)")
+_BUILD_ID = re.compile(r" ?\(BuildId: ?([0-9a-fA-F]*)\)?$")
+_NOT_THE_NAME = re.compile(r" \((?:offset 0x[0-9a-f]+|deleted)\)| \[(?:arm|x86)[\w-]*::\w*\]$")
 _OFFSET = re.compile(r"\+(\d{1,12})$")
 _SOURCE = re.compile(r"([^:]+\.\w+)(?::(\d{1,9}))?")
 

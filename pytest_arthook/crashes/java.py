@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pytest_arthook.crashes.draft import Draft, real_id
 from pytest_arthook.crashes.frames import JAVA_FRAME, java_frame
-from pytest_arthook.crashes.lines import Line, ids_in
+from pytest_arthook.crashes.lines import Line, ids_in, same_but_for_a_cut
 from pytest_arthook.crashes.model import Crash, Kind
 
 _CLASS = (
@@ -13,8 +13,12 @@ _CLASS = (
 )
 _PROCESS = r"Process: (?P<process>[^\s,]+)"
 _PID = r"PID: (?P<pid>\d{1,9})"
+_STUDIO_LINK = r"(?: \((?:Ask Gemini|Ask Studio Bot|Fix with AI|Explain with AI)\))"
 _BEGINNINGS: list[tuple[Kind, re.Pattern[str]]] = [
-    ("java", re.compile(r"FATAL EXCEPTION(?: IN SYSTEM PROCESS)?: ?(?P<thread>.*)")),
+    (
+        "java",
+        re.compile(rf"FATAL EXCEPTION(?: IN SYSTEM PROCESS)?: ?(?P<thread>.*?){_STUDIO_LINK}?$"),
+    ),
     ("anr", re.compile(r"\bANR in (?P<process>[A-Za-z]\w*[.:_][\w.:]+|system\b)")),
     # DropBox
     ("java", re.compile(r"^[\d: -]{0,20}(?:system_server|system_app|data_app)_crash \(")),
@@ -24,12 +28,18 @@ _BEGINNINGS: list[tuple[Kind, re.Pattern[str]]] = [
         "java",
         re.compile(rf'^(?:Exception(?: in thread "(?P<thread>.*?)")?|Fatal Exception:) {_CLASS}'),
     ),
-    ("anr", re.compile(r'^"(?P<thread>main)" tid=1 \w+$')),
+    ("java", re.compile(r"^Crash type: 'java'")),
+    ("anr", re.compile(r"^Crash type: 'anr'")),
 ]
+_SUBJECT = re.compile(
+    r"^Subject: (?P<cause>.*(?:timed out|executing service|Broadcast of|did not then call).*)"
+)
 # These begin a crash only where none is being read: its first lines were cut off.
 _LATE_BEGINNINGS: list[tuple[Kind, re.Pattern[str]]] = [
     ("java", re.compile(rf"{_PROCESS}, {_PID}")),
-    ("anr", re.compile(r"^Subject: (?P<cause>.*(?:timed out|executing service|Broadcast of).*)")),
+    ("anr", _SUBJECT),
+    # Play Console and Crashlytics
+    ("anr", re.compile(r'^"?(?P<thread>main)(?:" | \([\w ]+\): ?)tid=1 [\w =]+$')),
 ]
 _FACTS = [
     re.compile(pattern)
@@ -37,6 +47,8 @@ _FACTS = [
         rf"{_PROCESS}(?:, {_PID})?$",
         _PID,
         r"----- pid (?P<pid>\d{1,9}) at",
+        r"pid: (?P<pid>\d{1,9})(?:, tid: (?P<tid>\d{1,9}), name: (?P<thread>.{0,80}?))?"
+        r" {1,4}>>> (?P<process>\S+) <<<",
         r"Cmd line: (?P<process>\S+)",
         r"(?:Reason|Subject): (?P<cause>.*)",
     )
@@ -45,10 +57,14 @@ _EXCEPTION = re.compile(_CLASS)
 _RUNTIME_ERROR = re.compile(
     r"(?:.*[ \t])?E[/ ] ?AndroidRuntime(?: ?\([ \d]+\))?:|.*AndroidRuntime .* E "
 )
-_STACK_ENDS = re.compile(r"Caused by|Suppressed:|\.\.\. \d+ more")
+_SECOND_LINE = re.compile(r"\b(?:Process|PID): ")
+_REPORT_ENDS = re.compile(r"Caused by|Suppressed:|\.\.\. \d+ more|={40}|----- end \d")
 _IN_THREAD_DUMP = re.compile(r"[|-] |native: |#\d\d ")
-# A heading with no stack must not adopt some later one.
-MOST_LINES_BEFORE_STACK = 200
+_LOGGED = re.compile(r"(?<![\w'])[VDIWEF](?:/|\(|  | \S+ *: )|text, \d+ bytes\)")
+_ANDROID_FRAME = re.compile(r"androidx?\.|com\.android\.internal\.|dalvik\.")
+# A heading with no stack must not adopt some later one. An ANR's follows pages of statistics.
+MOST_LINES_BEFORE_STACK = {"java": 200, "anr": 2000}
+MOST_LINES_BEFORE_A_PASTE = 60
 
 
 @dataclass
@@ -56,31 +72,53 @@ class _Report(Draft):
     is_open: bool = True
     frames_have_prefix: bool = False
     in_main_thread: bool = False
+    # With other text before it and no heading, it could be any program's stack.
+    needs_android_frame: bool = False
     lines_waited: int = 0
+    last_words: str = ""
+    echoes: bool = False
 
     def take(self, words: str, *, has_prefix: bool) -> bool:
-        if (frame := JAVA_FRAME.match(words)) and (self.kind == "java" or self.in_main_thread):
+        frame = JAVA_FRAME.match(words)
+        # Recursion repeats frames too, so another line has to show that all come twice.
+        if words == self.last_words and (self.echoes or _EXCEPTION.match(words)):
+            self.echoes, self.last_words = True, ""
+            return True
+        self.last_words = words
+        if frame and (self.kind == "java" or self.in_main_thread):
             self.add_frame(java_frame(frame))
             self.frames_have_prefix = has_prefix
             return True
-        if self.frames:
-            self.is_open = self.kind == "anr" and _IN_THREAD_DUMP.match(words) is not None
+        if self.in_main_thread and _IN_THREAD_DUMP.match(words):
+            return True
+        if self.frames or _REPORT_ENDS.match(words):
+            self.is_open = False
             return False
         self.lines_waited += 1
-        self.is_open = self.lines_waited < MOST_LINES_BEFORE_STACK and not _STACK_ENDS.match(words)
-        if words.startswith('"'):
+        self.is_open = self.lines_waited < MOST_LINES_BEFORE_STACK[self.kind]
+        if self.kind == "anr" and words.startswith('"'):
+            self.is_open &= not self.in_main_thread or words.startswith('"main"')
             self.in_main_thread = words.startswith('"main"')
+        return self.take_fact(words)
+
+    def take_fact(self, words: str) -> bool:
         patterns = [*_FACTS, _EXCEPTION] if self.kind == "java" else _FACTS
         found = next(filter(None, (pattern.match(words) for pattern in patterns)), None)
         if found and "exception" not in self.facts:
             self.note_match(found)
+            # The stacks that follow are another process's.
+            pid = real_id(found.groupdict().get("pid"))
+            self.is_open &= pid in (None, self.facts.get("pid"))
         return found is not None
 
     def note_match(self, found: re.Match[str]) -> None:
         named = found.groupdict()
-        self.note(**{**named, "pid": real_id(named.get("pid"))})
+        self.note(**{**named, "pid": real_id(named.get("pid")), "tid": real_id(named.get("tid"))})
 
     def finish(self) -> Crash | None:
+        symbols = (frame.symbol or "" for frame in self.frames)
+        if self.needs_android_frame and not any(map(_ANDROID_FRAME.match, symbols)):
+            return None
         if self.kind == "java":
             pid, tid = ids_in(self.writer, self.facts.get("pid"))
             self.note(pid=pid, tid=tid)
@@ -92,10 +130,14 @@ class JavaReader:
         self._drafts = drafts
         self._open: dict[str, _Report] = {}
         self._writers_seen: set[str] = set()
-        self._lines_read = 0
+        # The lines so far, while none of them is a log's.
+        self._preamble: list[str] | None = []
+
+    @property
+    def awaits_a_stack(self) -> bool:
+        return "" in self._open and not self._open[""].frames
 
     def read(self, line: Line) -> bool:
-        self._lines_read += 1
         if self._begin(line, _BEGINNINGS):
             return True
         if self._go_on(line):
@@ -107,7 +149,10 @@ class JavaReader:
     def _begin(self, line: Line, beginnings: list[tuple[Kind, re.Pattern[str]]]) -> bool:
         for kind, pattern in beginnings:
             if found := pattern.search(line.text):
+                preamble = self._preamble if found.re is _SUBJECT else None
                 report = self._open_report(kind, line.writer_before(found.start()), line)
+                for earlier in preamble or ():
+                    report.take_fact(earlier)
                 report.note_match(found)
                 report.in_main_thread = kind == "anr" and "thread" in report.facts
                 return True
@@ -115,8 +160,8 @@ class JavaReader:
 
     def _begin_with_no_heading(self, line: Line) -> bool:
         """Caught exceptions are logged too, so it takes the runtime's own tag, or a bare paste."""
-        if self._lines_read == 1 and _is_exception(line.text):
-            return self._open_report("java", "", line).take(line.text, has_prefix=False)
+        if self._begin_bare_paste(line):
+            return True
         tagged = _RUNTIME_ERROR.match(line.text, 0, 160) if "AndroidRuntime" in line.text else None
         if tagged is None or (writer := tagged[0].rstrip()) in self._writers_seen:
             return False
@@ -125,8 +170,25 @@ class JavaReader:
             return False
         return self._open_report("java", writer, line).take(words, has_prefix=True)
 
+    def _begin_bare_paste(self, line: Line) -> bool:
+        if (preamble := self._preamble) is None:
+            return False
+        if not _is_exception(line.text):
+            preamble.append(line.text)
+            is_log = line.second_of_day is not None or _LOGGED.search(line.text)
+            if is_log or len(preamble) > MOST_LINES_BEFORE_A_PASTE:
+                self._preamble = None
+            return False
+        report = self._open_report("java", "", line)
+        report.needs_android_frame = bool(preamble)
+        for words in (*preamble, line.text):
+            if words is line.text or not _EXCEPTION.match(words):
+                report.take_fact(words)
+        return True
+
     def _open_report(self, kind: Kind, writer: str, line: Line) -> _Report:
         report = _Report(kind, writer)
+        self._preamble = None
         report.note(logged_at=line.second_of_day)
         self._drafts.append(report)
         self._open.pop(writer, None)
@@ -140,6 +202,7 @@ class JavaReader:
     def _go_on(self, line: Line) -> bool:
         if not self._open:
             return False
+        self._mend_cut_prefix(line)
         writer = max(filter(line.text.startswith, self._open), key=len, default="")
         # Android Studio gives a prefix to the first line of a message alone.
         report = self._open[writer] if writer else next(reversed(self._open.values()))
@@ -149,6 +212,16 @@ class JavaReader:
         if not report.is_open:
             del self._open[report.writer]
         return taken
+
+    def _mend_cut_prefix(self, line: Line) -> None:
+        report = next(reversed(self._open.values()))
+        if report.last_words or not (found := _SECOND_LINE.search(line.text)):
+            return
+        writer = line.writer_before(found.start())
+        if writer and writer not in self._open and same_but_for_a_cut(report.writer, writer):
+            self._open[writer] = self._open.pop(report.writer)
+            self._writers_seen.add(writer)
+            report.writer = writer
 
 
 def _words(text: str) -> str:

@@ -12,12 +12,23 @@ from dataclasses import dataclass
 KEPT_CHARACTERS = 5000
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
-_TIME = re.compile(r"(?:(\d\d):(\d\d):(\d\d)|\d)[.,]\d{3,9}(?: [+-]\d{4})?(?= )")
-_TIME_WITHIN = 64
+_ENTITY = re.compile(r"&(?:[gl]t|amp|quot|apos|nbsp|#39|#x27);")
+_CLOCK = r"(\d\d):(\d\d):(\d\d)"
+_ZONE = r"(?:Z| [+-]\d{4})?(?=[\s\]:])[\s\]:]*"
+# After a date at most: a clock, seconds since boot or 1970, or Flutter's time since the last line.
+_TIME_FIRST = re.compile(
+    r"(?:[A-Z][a-z]{2} (?=[ \d]\d ))?[\W\dT]{0,32}?"
+    rf"(?:{_CLOCK}(?:[.,]\d{{1,9}})?|\d\.\d{{3,9}}|\+\d+ ms| {{8}}(?=\])){_ZONE}"
+)
+# After words, such as a file's name or a CI job's, unless those are a message's.
+_TIME_LATER = re.compile(rf".{{0,64}}?{_CLOCK}[.,]\d{{3,9}}{_ZONE}")
+_MESSAGE_BEGUN = re.compile(
+    r"^(?:Timestamp: |Abort message|Subject: |Reason: |Cause|----- pid|[a-z]+\.[a-z]+\.)"
+    r"|Exception|\b[VDIWEFA][/(].*[:)] "
+)
 # `-v long` puts the prefix on a line of its own, and `-v process` puts the tag last.
-_LONG_HEADER = re.compile(r"\[ [^\]]{8,90} [VDIWEFA]/[^\]]{0,200}\]$")
+_LONG_HEADER = re.compile(r"\[ [^\]]{8,120} [VDIWEFA]/[^\]]{0,200}\]$")
 _TAG_LAST = re.compile(r"([VDIWEFA]\([ \w:]{1,24}\) .*)  \([^()]*\)$")
-_PAYLOAD_FIRST = re.compile(r"Timestamp: |Abort message|Subject: |Reason: |[a-z]+\.[a-z]")
 _NUMBER = re.compile(r"(?<![\w.])(?<!pid-)\d{1,7}(?![\w.])")
 
 
@@ -36,12 +47,12 @@ class LineCleaner:
 
     def clean(self, raw: str) -> Line | None:
         """None for a line that says nothing."""
-        text = raw[:KEPT_CHARACTERS].replace("\xa0", " ")
+        text = raw[:KEPT_CHARACTERS]
         if "\x1b" in text:
             text = _COLOUR.sub("", text)
-        if "&gt;" in text or "&lt;" in text:
-            text = html.unescape(text)
-        text = text.lstrip(" \t>`\ufeff").rstrip(" \t\r\n`")
+        if "&" in text:
+            text = _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+        text = text.replace("\xa0", " ").lstrip(" \t>`\ufeff").rstrip(" \t\r\n`")
         if not text:
             return None
         if tag_last := _TAG_LAST.match(text):
@@ -49,23 +60,38 @@ class LineCleaner:
         if _LONG_HEADER.match(text):
             self._long_header = _without_time(text)
             return None
+        if self._long_header is not None and _TIME_FIRST.match(text):
+            self._long_header = None
         if (header := self._long_header) is not None:
             return Line(f"{header.text} {text}", header.second_of_day)
         return _without_time(text)
 
 
 def _without_time(text: str) -> Line:
-    found = None if _PAYLOAD_FIRST.match(text) else _TIME.search(text, 0, _TIME_WITHIN)
+    found = _TIME_FIRST.match(text)
     if found is None:
-        return Line(text)
+        found = _TIME_LATER.match(text)
+        if found is None or _MESSAGE_BEGUN.search(found[0]):
+            return Line(text)
+    # A CI job puts its own time before the device's.
+    found = _TIME_FIRST.match(text, found.end()) or found
     hours, minutes, seconds = found.groups()
     second = int(hours) * 3600 + int(minutes) * 60 + int(seconds) if hours else None
-    return Line(text[found.end() :].lstrip(), second)
+    return Line(text[found.end() :], second)
+
+
+def numbers_in(writer: str) -> list[int]:
+    return [int(number) for number in _NUMBER.findall(writer)]
+
+
+def same_but_for_a_cut(first: str, writer: str) -> bool:
+    """A paste's first line may have lost its start, or have other words before it."""
+    return writer.endswith(first) or first.endswith(writer)
 
 
 def ids_in(writer: str, pid: int | None) -> tuple[int | None, int | None]:
     """The pid and tid of a prefix, in which a uid may come first."""
-    numbers = [int(number) for number in _NUMBER.findall(writer)]
+    numbers = numbers_in(writer)
     if pid is None:
         pid = next(iter(numbers[-2:]), None)
     following = numbers[numbers.index(pid) + 1 :] if pid in numbers else []

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pytest_arthook.crashes.model import Crash
+from pytest_arthook.crashes.model import MOST_LOG_LINES, Crash
 
 # A dump follows its signal within seconds. Much later, it is another process with that pid.
 SAME_CRASH_WITHIN_S = 60
-_MUST_AGREE = ("kind", "pid", "tid", "signal", "fault_addr", "exception", "timestamp")
+_MUST_AGREE = ("kind", "pid", "tid", "signal", "exception", "timestamp")
 # How far back to look for the other half of a report that has no pid.
 _NEARBY = 4
 
@@ -30,7 +30,9 @@ def merge(reports: Iterable[Crash]) -> list[Crash]:
 
 
 def _same(first: Crash, second: Crash) -> bool:
-    for name in _MUST_AGREE:
+    # One thread's address can differ by a cut, or by its tag bits.
+    same_thread = first.tid is not None and first.tid == second.tid
+    for name in _MUST_AGREE if same_thread else (*_MUST_AGREE, "fault_addr"):
         one, other = getattr(first, name), getattr(second, name)
         if one is not None and other is not None and one != other:
             return False
@@ -49,12 +51,15 @@ def _same(first: Crash, second: Crash) -> bool:
         return bool(first.pid or second.pid) or (first.logged_at is not None and short == long)
     if (first.pid and second.pid) or (first.tid and second.tid):
         return True
+    # Some reporters print the signal before the banner.
+    if first.signal and not (first.pid or first.tid or first.frames or second.signal):
+        return True
     # A report that lost its pid can only be the rest of one that has no stack yet.
     return not first.frames and not second.pid and (first.kind == "native" or not second.frames)
 
 
 def _joined(first: Crash, second: Crash) -> Crash:
     """The fuller report's facts stand."""
-    base, other = sorted((first, second), key=lambda c: (len(c.frames), c.abi is not None))[::-1]
+    base, other = sorted((first, second), key=lambda c: (-len(c.frames), -len(c.registers)))
     gaps = {name: value for name, value in vars(other).items() if getattr(base, name) in (None, {})}
-    return replace(base, **gaps)
+    return replace(base, **gaps, log=tuple(dict.fromkeys(first.log + second.log))[:MOST_LOG_LINES])

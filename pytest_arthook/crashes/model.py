@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pytest_arthook.crashes.demangle import demangle
 
 Kind = Literal["native", "java", "anr"]
+MOST_LOG_LINES = 200
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,14 @@ class Crash:
     notes: tuple[str, ...] = ()
     # The second of the day at which the log has it. It tells two crashes of a reused pid apart.
     logged_at: int | None = None
+    # What the process logged just before, which a diagnosis may need.
+    log: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         frames = [frame.to_json() for frame in self.frames]
-        plain = {name: value for name, value in vars(self).items() if name != "logged_at"}
+        plain = {
+            name: value for name, value in vars(self).items() if name not in ("logged_at", "log")
+        }
         return {
             **plain,
             "registers": dict(self.registers),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pytest_arthook.crashes.draft import Draft, real_id
 from pytest_arthook.crashes.frames import NATIVE_FRAME, native_frame
-from pytest_arthook.crashes.lines import Line
+from pytest_arthook.crashes.lines import Line, numbers_in, same_but_for_a_cut
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.signals import code_name
 
@@ -25,9 +25,13 @@ _PARTS = {
     "header": re.compile(r"(?P<name>Build fingerprint|ABI|Timestamp): (?P<value>'.*'|\d{4}-.*)$"),
     "process": re.compile(
         r"\bpid: (?P<pid>\d{1,9}), (?:ppid: \d+, )?tid: (?P<tid>\d{1,9})"
-        r"(?:, name: (?P<thread>.{0,80}?))?(?:\s+>>> ?(?P<process>.*?) ?<<<|$)"
+        r"(?=, name: |\s+>>>)(?:, name: (?P<thread>.{0,80}?))?"
+        r"(?:\s{1,8}>>> ?(?P<process>.{0,300}?) ?(?:<<<|$)|$)"
     ),
     "signal": re.compile(rf"\b{_SIGNAL}"),
+    "reporter's signal": re.compile(
+        r"^Crashed: .{0,80}?\b(?P<signal>SIG[A-Z]+)(?: +0x(?P<address>[0-9a-f]{1,16})\b)?"
+    ),
     "abort": re.compile(r"Abort message: '(?P<value>.*?)'?$"),
     "cause": re.compile(r"\bCause: (?P<value>.*)"),
     "frame": NATIVE_FRAME,
@@ -40,6 +44,7 @@ _PARTS = {
     "thread dump": re.compile(r'"[^"]{0,80}".{0,30} (?:sysTid|tid)=\d'),
 }
 _HEADERS = {"Build fingerprint": "fingerprint", "ABI": "abi", "Timestamp": "timestamp"}
+_PID_AND_TID = re.compile(r"\d+-\d+\b")
 _FATAL_LEVEL = re.compile(r"(?<![\w-])[FA](?![\w-])|\bDEBUG\b")
 
 
@@ -111,6 +116,8 @@ class NativeReader:
         self._latest: _Dump | None = None
         # Writers that are printing the stacks of live threads, as on SIGQUIT.
         self._dumping_threads: set[str] = set()
+        # Up to Android 7, only its prefix gives the pid of a `Fatal signal` line.
+        self.pids_by_tid: dict[int | None, int] = {}
 
     def read(self, line: Line) -> bool:
         if fatal := _FATAL.search(line.text):
@@ -118,34 +125,36 @@ class NativeReader:
             _note_named(draft, fatal)
             draft.note(logged_at=line.second_of_day)
             self._drafts.append(draft)
+            if (tid := draft.facts.get("tid")) and (ids := numbers_in(draft.writer)[-2:]):
+                self.pids_by_tid[tid] = ids[0] if ids[-1] == tid else ids[-1]
             return True
-        matches = ((part, pattern.search(line.text)) for part, pattern in _PARTS.items())
-        part, found = next(((part, found) for part, found in matches if found), ("", None))
-        if found is None:
+        # The first, as an abort message can quote anything.
+        matches = [(part, m) for part, each in _PARTS.items() if (m := each.search(line.text))]
+        if not matches:
             return False
+        part, found = min(matches, key=lambda match: match[1].start())
+        part = part.removeprefix("reporter's ")
         writer = line.writer_before(found.start())
         if part == "thread dump":
             self._dumping_threads.add(writer)
             return False
-        if writer.endswith("native:"):
+        if writer.endswith("native:") or (part == "frame" and writer in self._dumping_threads):
             return False
         dump, words = self._dump_of(writer), line.text[found.start() :]
         if dump is not None and words == dump.last_words and (part != "frame" or dump.echoes):
             dump.echoes = True
             return True
         if dump is None or dump.is_followed_by(part):
-            if not self._can_begin(part, writer):
+            if not can_begin(part, writer):
                 return False
             dump = _Dump("native", writer)
             self._drafts.append(dump)
-        if part == "frame" and writer in self._dumping_threads and dump.frames:
-            return False
         if part in ("banner", "signal", "backtrace"):
             self._dumping_threads.discard(writer)
         dump.take(part, found)
         dump.note(logged_at=line.second_of_day)
         dump.last_words = words
-        self._by_writer[writer] = self._latest = dump
+        self._by_writer[_identity(writer)] = self._latest = dump
         return True
 
     def _dump_of(self, writer: str) -> _Dump | None:
@@ -153,20 +162,24 @@ class NativeReader:
         latest = self._latest
         if latest is not None and not writer:
             return latest
-        if writer in self._by_writer:
-            return self._by_writer[writer]
-        if latest is not None and len(latest.parts_seen) == 1 and writer.endswith(latest.writer):
-            return latest
+        if dump := self._by_writer.get(_identity(writer)):
+            return dump
+        if latest is not None and len(latest.parts_seen) == 1:
+            return latest if same_but_for_a_cut(latest.writer, writer) else None
         return None
 
-    def _can_begin(self, part: str, writer: str) -> bool:
-        """Healthy processes log stacks too, but not at the fatal level."""
-        if part == "frame":
-            is_fatal = not writer or _FATAL_LEVEL.search(writer) is not None
-            return is_fatal and writer not in self._dumping_threads
-        if part == "backtrace":
-            return not writer or _FATAL_LEVEL.search(writer) is not None
-        return part in ("banner", "header", "process", "signal", "abort", "registers")
+
+def can_begin(part: str, writer: str) -> bool:
+    """Healthy processes log stacks too, but not at the fatal level."""
+    if part in ("frame", "backtrace"):
+        return not writer or _FATAL_LEVEL.search(writer) is not None
+    return part in ("banner", "header", "process", "signal", "abort", "registers")
+
+
+def _identity(writer: str) -> str:
+    """Android Studio leaves out a repeated tag, and learns a process's name midway."""
+    found = _PID_AND_TID.match(writer)
+    return found[0] if found else writer
 
 
 def _note_named(draft: Draft, found: re.Match[str]) -> None:
@@ -174,6 +187,8 @@ def _note_named(draft: Draft, found: re.Match[str]) -> None:
     draft.note(pid=real_id(named.get("pid")), tid=real_id(named.get("tid")))
     draft.note(thread=named.get("thread"), process=named.get("process"))
     if signal := named.get("signal"):
-        printed = named["code"] if named["code"] != "?" else None
-        draft.note(signal=signal, code=printed or code_name(signal, int(named["number"])))
+        code = named.get("code")
+        if code in (None, "?") and named.get("number"):
+            code = code_name(signal, int(named["number"]))
+        draft.note(signal=signal, code=code)
         draft.note(fault_addr=int(named["address"], 16) if named["address"] else None)

@@ -1,22 +1,24 @@
 """Finds the crashes in a log's text."""
 
+import re
+from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pytest_arthook.crashes.draft import Draft
 from pytest_arthook.crashes.java import JavaReader
-from pytest_arthook.crashes.lines import LineCleaner
+from pytest_arthook.crashes.landmarks import Landmarks
+from pytest_arthook.crashes.lines import LineCleaner, numbers_in
 from pytest_arthook.crashes.merge import merge
-from pytest_arthook.crashes.model import Crash
+from pytest_arthook.crashes.model import MOST_LOG_LINES, Crash
 from pytest_arthook.crashes.native import NativeReader
 
-# A long log is only searched for these, which is many times faster than reading its lines.
-# Every crash has one, in its first lines.
-_LANDMARKS = ("(SIG", "*** ***", " pc ", "FATAL EXCEPTION", "ANR in ", "text, ")
 _LOOK_BEHIND_CHARACTERS = 4096
 # Other processes' lines come between a dump's.
 _LINES_AFTER_A_DUMP = 100
 # So that a paste, which may have no landmark, is always read whole.
 _LINES_ALWAYS_READ = 3000
+_PREFIX_ENDS = re.compile(r"(?<!\d): |\) |\] | [VDIWEFA]  ")
 
 
 class Parser:
@@ -29,13 +31,14 @@ class Parser:
         self._java = JavaReader(self._drafts)
         self._lines_to_read = _LINES_ALWAYS_READ
         self._unread = ""
+        self._recent: deque[str] = deque(maxlen=MOST_LOG_LINES // 2)
 
     def read(self, block: str) -> None:
         text, position = self._unread + block, 0
-        upcoming = dict.fromkeys(_LANDMARKS, -1)
+        landmarks = Landmarks(text)
         while position < len(text):
             if self._lines_to_read <= 0:
-                landmark = _next_landmark(text, position, upcoming)
+                landmark = landmarks.next(position)
                 behind = text.rfind("\n", position, max(0, landmark - _LOOK_BEHIND_CHARACTERS))
                 position = max(position, behind + 1)
                 if landmark == len(text):
@@ -47,21 +50,33 @@ class Parser:
         self._unread = text[position:]
 
     def crashes(self) -> list[Crash]:
-        return merge(filter(None, (draft.finish() for draft in self._drafts)))
+        crashes = merge(filter(None, (draft.finish() for draft in self._drafts)))
+        return [self._with_its_process(crash) for crash in crashes]
+
+    def _with_its_process(self, crash: Crash) -> Crash:
+        pid = crash.pid or self._native.pids_by_tid.get(crash.tid)
+        return replace(crash, pid=pid, log=tuple(t for t in crash.log if _may_be_from(pid, t)))
 
     def _read_line(self, raw: str) -> None:
         self._lines_to_read -= 1
-        line = self._cleaner.clean(raw)
-        if line is not None and (self._java.read(line) or self._native.read(line)):
+        if (line := self._cleaner.clean(raw)) is None:
+            return
+        known = len(self._drafts)
+        is_taken = self._java.read(line) or self._native.read(line)
+        if is_taken or self._java.awaits_a_stack:
             self._lines_to_read = max(self._lines_to_read, _LINES_AFTER_A_DUMP)
+        if len(self._drafts) > known:
+            self._drafts[-1].lines_before = tuple(self._recent)
+            # They are not about the next crash, if that has no pid to tell them apart by.
+            if self._drafts[-1].writer == "":
+                self._recent.clear()
+        elif not is_taken:
+            self._recent.append(line.text)
 
 
-def _next_landmark(text: str, position: int, upcoming: dict[str, int]) -> int:
-    for landmark, found in upcoming.items():
-        if found < position:
-            found = text.find(landmark, position)
-            upcoming[landmark] = found if found >= 0 else len(text)
-    return min(upcoming.values())
+def _may_be_from(pid: int | None, text: str) -> bool:
+    numbers = numbers_in(_PREFIX_ENDS.split(text, maxsplit=1)[0])
+    return not numbers or pid in numbers
 
 
 def parse_text(text: str) -> list[Crash]:
