@@ -15,7 +15,7 @@ from pytest_arthook.cli.output import FINDING, GOOD, NO_ANSWER, finish
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.hooks import Hooks
 from pytest_arthook.core.text import printable
-from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.diagnosis import Diagnosis, Knowledge, LogFinding
 from pytest_arthook.crashes.files import read_crashes
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.stack import format_crash, signature, text_in_registers
@@ -78,13 +78,15 @@ def _read(path: Path) -> list[Crash]:
 
 def _entry(crash: Crash, path: Path, knowledge: Knowledge) -> dict[str, Any]:
     diagnosis = knowledge.diagnose(crash)
+    findings = list(knowledge.log_findings(crash.log))
+    reasons: list[Diagnosis | LogFinding] = [diagnosis, *findings] if diagnosis else [*findings]
+    explained = [line for each in reasons for line in each.lines()]
     return {
         **crash.to_json(),
         "file": str(path),
         "signature": signature(crash),
         "diagnosis": asdict(diagnosis) if diagnosis else None,
         "text_in_registers": text_in_registers(crash),
-        "text": "\n".join(
-            [f"{path}: {format_crash(crash)}", *(diagnosis.lines() if diagnosis else ())]
-        ),
+        "log_findings": [asdict(each) for each in findings],
+        "text": "\n".join([f"{path}: {format_crash(crash)}", *explained]),
     }

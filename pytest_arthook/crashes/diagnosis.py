@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from pytest_arthook.crashes.stack import bare_name
 BUILT_IN = Path(__file__).with_name("signatures.toml")
 CONFIDENCES = ("low", "medium", "high")
 TOP_FRAMES = 8
+_SECTIONS = ("framework_markers", "signature", "log_line")
 _CONDITIONS = ("signal", "thread", "message", "fault", "top", "stack", "log")
 
 
@@ -39,6 +40,9 @@ class LogFinding:
     cause: str
     remedy: str
 
+    def lines(self) -> list[str]:
+        return [f"in the log ({self.name}): {self.cause}", f"remedy: {self.remedy}"]
+
 
 @dataclass(frozen=True)
 class _Signature:
@@ -59,10 +63,10 @@ class Knowledge:
         knowledge = cls()
         for path in (*files, BUILT_IN):
             try:
-                knowledge._add(tomli.loads(path.read_text(encoding="utf-8-sig")))
+                knowledge._add(tomli.loads(Path(path).read_text(encoding="utf-8-sig")))
             except KeyError as error:
                 raise UsageError(f"{path}: an entry lacks {error}") from error
-            except (OSError, ValueError, TypeError, AttributeError, re.error) as error:
+            except (OSError, ValueError, TypeError, re.error) as error:
                 raise UsageError(f"cannot read the signatures in {path}: {error}") from error
         return knowledge
 
@@ -79,7 +83,7 @@ class Knowledge:
                 if all(pattern.search(known[name]) for name, pattern in conditions.items()):
                     if hooked:
                         return signature.diagnosis
-                    return Diagnosis(**{**vars(signature.diagnosis), "confidence": "low"})
+                    return replace(signature.diagnosis, confidence="low")
         return None
 
     def log_findings(self, lines: Iterable[str]) -> Iterator[LogFinding]:
@@ -89,18 +93,31 @@ class Knowledge:
                 yield LogFinding(known.name, line, known.cause, known.remedy)
 
     def _add(self, content: Mapping[str, Any]) -> None:
-        self._markers += map(re.compile, content.get("framework_markers", []))
-        for entry in content.get("signature", []):
-            alternatives = tuple(map(_conditions, entry["when"]))
+        if unknown := set(content) - set(_SECTIONS):
+            raise ValueError(f"{min(unknown)} is not one of {', '.join(_SECTIONS)}")
+        self._markers += map(re.compile, _list_of(str, content, "framework_markers"))
+        for entry in _list_of(dict, content, "signature"):
+            if not (alternatives := tuple(map(_conditions, _list_of(dict, entry, "when")))):
+                raise KeyError("when")
             self._signatures.append(_Signature(_diagnosis(entry), alternatives))
-        for entry in content.get("log_line", []):
+        for entry in _list_of(dict, content, "log_line"):
             self._log_lines.append((re.compile(entry["pattern"]), _diagnosis(entry)))
 
 
-def _diagnosis(entry: Mapping[str, str]) -> Diagnosis:
+def _list_of(kind: type, table: Mapping[str, Any], key: str) -> list[Any]:
+    items = table.get(key, [])
+    if not isinstance(items, list) or not all(isinstance(item, kind) for item in items):
+        raise ValueError(f"`{key}` must be a list of {'strings' if kind is str else 'tables'}")
+    return items
+
+
+def _diagnosis(entry: Mapping[str, Any]) -> Diagnosis:
     confidence = entry.get("confidence", "medium")
     if confidence not in CONFIDENCES:
         raise ValueError(f"confidence must be one of {', '.join(CONFIDENCES)}")
+    texts = [entry["name"], entry["cause"], entry["remedy"]]
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("name, cause and remedy must be strings")
     return Diagnosis(entry["name"], entry["cause"], entry["remedy"], confidence)
 
 

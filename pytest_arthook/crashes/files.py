@@ -29,7 +29,8 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 _PROTOBUF_STARTS = (b"\x08", b"\x12")
 _LOG_MEMBER = re.compile(r"\.(txt|log)$|(^|/)(tombstone_\d+(\.pb)?|anr_[^/]*)$")
 _LOOKS_LIKE_A_LOG = re.compile(
-    r"\d\d:\d\d:\d\d\.\d{3}|\d\.\d{3,9} +\d+ +\d+ [VDIWEF] |\b[VDIWEF](/.{0,60}(: | \])|\([ \d:]+\) )"
+    r"\d\d:\d\d:\d\d\.\d{3}|\d\.\d{3,9} +\d+ +\d+ [VDIWEF] "
+    r"|\b[VDIWEF](/.{0,60}(: | \])|\([ \d:]+\) )"
     r"|--------- beginning of|Drop box contents|No entries found|== dumpstate|----- pid \d"
 )
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError, ValueError)

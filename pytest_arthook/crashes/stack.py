@@ -1,6 +1,7 @@
 """A crash in words: its signature, which is the same in every run, and its full text."""
 
 import re
+from functools import lru_cache
 from itertools import dropwhile, groupby
 
 from pytest_arthook.crashes.model import Crash, Frame
@@ -16,7 +17,7 @@ _ABORTING = re.compile(
     r"abort$|raise$|gsignal$|tgkill$|pthread_kill|__kernel_vsyscall|libc\.so|__android_log_"
     r"|art::Runtime::Abort|android::base::|art::LogMessage|std::(__1::)?(_Function|function)"
 )
-_INNERMOST_BRACKETS = re.compile(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]")
+_BRACKET = re.compile(r"(operator ?(?:\(\)|\[\]|[-<>]+=?)|[][<>()])")
 _TEXT = re.compile(rb"[ -~\0]*")
 
 
@@ -27,12 +28,21 @@ def bare_name(frame: Frame) -> str:
         if module.startswith(("<", "[")):
             return re.sub(r":[0-9a-f]{6,}(?=[]>])| (extracted )?in memory from [^]]*", "", module)
         return re.split(r"[/!]", module)[-1]
-    if frame.module is None:
-        return name
-    replaced = 1
-    while replaced:
-        name, replaced = _INNERMOST_BRACKETS.subn("", name)
-    words = [word for word in name.replace("::::", "::").split() if word != "const"]
+    return name if frame.module is None else _without_types(name)
+
+
+@lru_cache(maxsize=4096)
+def _without_types(name: str) -> str:
+    depth, outside = 0, []
+    for piece in _BRACKET.split(name.replace("(anonymous namespace)::", "")):
+        if piece in ("<", "(", "["):
+            depth += 1
+        elif piece in (">", ")", "]"):
+            depth = max(0, depth - 1)
+        elif depth == 0:
+            outside.append(piece)
+    plain = "".join(outside).replace("operator ", "operator_").replace(" const", "")
+    words = [word for word in plain.split() if word.strip("&")]
     return re.sub(r"\.(llvm|__uniq|part|isra|constprop|cold)\b.*", "", words[-1]) if words else "?"
 
 
@@ -62,7 +72,9 @@ def text_in_registers(crash: Crash) -> dict[str, str]:
     for name, value in values.items():
         data = value.to_bytes(8, "little").rstrip(b"\0")
         letters = len(re.findall(rb"[A-Za-z_/]", data))
-        if _TEXT.fullmatch(data) and letters >= (4 if is_32_bit else LEAST_TEXT_CHARACTERS):
+        # The boot image lies at 0x6f… and 0x70…, so its aligned addresses often spell something.
+        may_be_short = is_32_bit and (name == "fault address" or value % 4 != 0)
+        if _TEXT.fullmatch(data) and letters >= (4 if may_be_short else LEAST_TEXT_CHARACTERS):
             texts[name] = data.decode().replace("\0", "\\0")
     return texts
 

@@ -1,10 +1,11 @@
 """Gives frames their function, file and line from unstripped libraries, matched by build id."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,41 +18,58 @@ _LIBRARY_NAME = re.compile(r"\.so(\.(\d+|dbg|debug|sym))*$")
 class Symbols:
     def __init__(self, folders: Iterable[Path] = ()) -> None:
         self._folders = list(folders)
-        self._resolved: dict[Frame, Frame] = {}
+        self._places: dict[Path, dict[int, dict[str, Any]]] = {}
         for folder in self._folders:
             if not folder.is_dir():
                 raise UsageError(f"there is no folder of symbols at {folder}")
 
     def resolve(self, crash: Crash) -> Crash:
-        notes = dict.fromkeys(filter(None, map(self._mismatch, crash.frames)))
-        frames = tuple(map(self._resolve_frame, crash.frames))
-        return replace(crash, frames=frames, notes=(*crash.notes, *notes))
+        frames = list(crash.frames)
+        notes = [self._mismatch(frame) for frame in dict.fromkeys(frames)]
+        for build_id in dict.fromkeys(frame.build_id for frame in frames):
+            if library := self._libraries.get(build_id or ""):
+                pcs = {each.pc or 0 for each in frames if each.build_id == build_id}
+                places = self._look_up(library, pcs)
+                frames = [
+                    replace(each, **places[each.pc or 0]) if each.build_id == build_id else each
+                    for each in frames
+                ]
+                if not any("file" in places[pc] for pc in pcs):
+                    notes.append(f"no source lines in {library}: it may be stripped")
+        told = dict.fromkeys(filter(None, [*crash.notes, *notes]))
+        return replace(crash, frames=tuple(frames), notes=tuple(told))
 
     @cached_property
     def _build_ids(self) -> dict[Path, str]:
         files = (path for folder in self._folders for path in sorted(folder.rglob("*.so*")))
         return {path: _build_id(path) for path in files if _LIBRARY_NAME.search(path.name)}
 
-    def _matches(self, frame: Frame) -> list[Path]:
-        """The largest first: a stripped copy has the same build id."""
-        same = [path for path, id in self._build_ids.items() if id and id == frame.build_id]
-        return sorted(same, key=lambda path: -path.stat().st_size)
+    @cached_property
+    def _libraries(self) -> dict[str, Path]:
+        """The largest for each build id: a stripped copy has the same."""
+        paths = [path for path, id in self._build_ids.items() if id]
+        return {self._build_ids[p]: p for p in sorted(paths, key=lambda p: p.stat().st_size)}
 
     def _mismatch(self, frame: Frame) -> str | None:
         name = re.split(r"[/!]", frame.module or "")[-1]
         named = {id or "none" for path, id in self._build_ids.items() if path.name == name}
-        if not named or self._matches(frame):
+        if not named or frame.build_id in self._libraries:
             return None
         return (
             f"no symbols for {name}: its build id is {frame.build_id or 'not in the dump'}, "
             f"which does not match {', '.join(sorted(named))} in the symbols given"
         )
 
-    def _resolve_frame(self, frame: Frame) -> Frame:
-        if frame not in self._resolved:
-            matches = self._matches(frame)
-            self._resolved[frame] = _look_up(matches[0], frame) if matches else frame
-        return self._resolved[frame]
+    def _look_up(self, library: Path, pcs: set[int]) -> dict[int, dict[str, Any]]:
+        """All at once, as each pass over a large library takes seconds."""
+        places = self._places.setdefault(library, {})
+        if new := pcs - set(places):
+            places.update({pc: {} for pc in new})
+            with suppress(Exception), library.open("rb") as file:
+                elf = _open_elf(file)
+                for pc, facts in chain(_functions_at(elf, new), _sources_at(elf, new)):
+                    places[pc] = {**facts, **places[pc]}
+        return places
 
 
 def _open_elf(file: BinaryIO) -> Any:
@@ -72,35 +90,32 @@ def _build_id(path: Path) -> str:
         return ""
 
 
-def _look_up(path: Path, frame: Frame) -> Frame:
-    pc = frame.pc or 0
-    try:
-        with path.open("rb") as file:
-            elf = _open_elf(file)
-            frame = replace(frame, **_function_at(elf, pc))
-            return replace(frame, **_source_at(elf.get_dwarf_info(), pc))
-    except Exception:
-        return frame
-
-
-def _function_at(elf: Any, pc: int) -> dict[str, Any]:
+def _functions_at(elf: Any, pcs: set[int]) -> Iterator[tuple[int, dict[str, Any]]]:
     # On 32-bit ARM an address's low bit only says that the code is Thumb.
     mask = ~1 if elf["e_machine"] == "EM_ARM" else ~0
     for table in elf.iter_sections("SHT_SYMTAB"):
         for symbol in table.iter_symbols():
-            offset = pc - (symbol["st_value"] & mask)
-            if symbol["st_info"]["type"] == "STT_FUNC" and 0 <= offset < symbol["st_size"]:
-                return {"symbol": symbol.name, "offset": offset}
-    return {}
+            if symbol["st_info"]["type"] == "STT_FUNC":
+                start = symbol["st_value"] & mask
+                for pc in (pc for pc in pcs if 0 <= pc - start < symbol["st_size"]):
+                    yield pc, {"symbol": symbol.name, "offset": pc - start}
 
 
-def _source_at(dwarf: Any, pc: int) -> dict[str, Any]:
+def _sources_at(elf: Any, pcs: set[int]) -> Iterator[tuple[int, dict[str, Any]]]:
+    dwarf, left = elf.get_dwarf_info(), set(pcs)
     for unit in dwarf.iter_CUs():
         program = dwarf.line_program_for_CU(unit)
         states = (entry.state for entry in program.get_entries() if entry.state) if program else ()
+        is_discarded = False
         for state, following in pairwise(states):
-            if not state.end_sequence and state.address <= pc < following.address:
+            # The linker leaves the lines of a function that it dropped at address 0.
+            is_discarded = not state.end_sequence and (is_discarded or state.address == 0)
+            if state.end_sequence or is_discarded:
+                continue
+            for pc in [pc for pc in left if state.address <= pc < following.address]:
+                left.remove(pc)
                 # Files count from 1 up to DWARF 4, and from 0 after.
                 entry = program["file_entry"][state.file - (program["version"] < 5)]
-                return {"file": entry.name.decode(errors="replace"), "line": state.line or None}
-    return {}
+                yield pc, {"file": entry.name.decode(errors="replace"), "line": state.line or None}
+        if not left:
+            return
