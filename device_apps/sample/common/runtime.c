@@ -39,6 +39,13 @@ void* art_symbol(const char* name) {
   return NULL;
 }
 
+int is_in_libart(const void* address) {
+  for (const Segment* each = libart.segments; each < libart.segments + libart.count; each++) {
+    if ((uintptr_t)address - (libart.base + each->address) < each->size) return 1;
+  }
+  return 0;
+}
+
 static int holds(const uint64_t* object, uint64_t value) {
   for (int i = 0; object && i < 128; i++) {
     if (object[i] == value) return 1;
