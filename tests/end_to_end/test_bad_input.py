@@ -80,7 +80,7 @@ def test_an_import_that_the_lab_lacks_is_the_labs_error(project):
     project.write("test_it.py", EMPTY_STRESS_TEST)
     needy = "void AAsset_close(void); void close_it(void) { AAsset_close(); }\nJavaVM* vm;"
 
-    aar = framework("rooted", methods=("JavaVM* vm;", needy))
+    aar = framework("rooted", methods={"JavaVM* vm;": needy})
     run = project.pytest("--device=lab", f"--build={aar}")
 
     assert "lab lacks AAsset_close, which libsample.so imports" in run.stdout

@@ -1,31 +1,32 @@
 """Hook frameworks made for the tests: a sample with some of its files replaced or edited."""
 
-import shutil
+import tempfile
+from pathlib import Path
 
 from pytest_arthook.builds.jars import read_jar, write_jar
+from pytest_arthook.builds.native import compile_library
 from pytest_arthook.builds.samples import layered_aar, sample_layers
 from pytest_arthook.core.cache import cached, digest
 from tests.support.project import ROOT
 
 
 def framework(sample, *overlays, **edits):
-    """`overlays` are folders in tests/frameworks. `Backup=(old, new)` edits the file Backup.*."""
+    """`overlays` are folders in tests/frameworks. `Backup={old: new}` edits the file Backup.*."""
     layers = [*sample_layers(sample), *(ROOT / "tests/frameworks" / name for name in overlays)]
     files = {file.name: file for layer in layers for file in layer.iterdir()}
 
     def edit(out):
-        for stem, (old, new) in edits.items():
+        for stem, changes in edits.items():
             [file] = [each for each in files.values() if each.stem == stem]
-            assert old in file.read_text()
-            (out / file.name).write_text(file.read_text().replace(old, new))
+            text = file.read_text()
+            for old, new in changes.items():
+                assert old in text
+                text = text.replace(old, new)
+            (out / file.name).write_text(text)
 
     if edits:
         layers.append(cached("test-edits", digest(*layers, repr(edits)), edit))
     return layered_aar(layers)
-
-
-def copied(aar, path):
-    return shutil.copy(aar, path)
 
 
 def repacked(aar, path, change):
@@ -42,3 +43,10 @@ def without(prefix):
             del entries[name]
 
     return change
+
+
+def with_small_pages(entries):
+    with tempfile.TemporaryDirectory() as scratch:
+        library, sources = Path(scratch, "libsample.so"), sample_layers("rooted")[0].glob("*.c")
+        compile_library(list(sources), "x86_64", library, ["-Wl,-z,max-page-size=4096"])
+        entries["jni/x86_64/libsample.so"] = library.read_bytes()
