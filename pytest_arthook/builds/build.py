@@ -7,6 +7,7 @@ from pathlib import Path
 from pytest_arthook.builds import maven, toolchain
 from pytest_arthook.builds.adapters import CHOICE, choose_adapter
 from pytest_arthook.builds.archives import unpack
+from pytest_arthook.builds.elf import read_library
 from pytest_arthook.builds.programs import agent_program, compile_texts, java_class_name
 from pytest_arthook.builds.samples import sample_aar
 from pytest_arthook.builds.sites import INSTRUMENTER, Site, instrument, read_sites
@@ -15,6 +16,7 @@ from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.devices.info import USUAL_PAGE_BYTES, DeviceInfo
 
 
 class Build:
@@ -49,6 +51,18 @@ class Build:
 
     def libraries(self, abi: str) -> list[Path]:
         return sorted((self.folder / "jni" / abi).glob("*.so"))
+
+    def loadable_libraries(self, device_name: str, info: DeviceInfo) -> list[Path]:
+        """Raises if the device cannot load them."""
+        libraries = self.libraries(self.abi_for(device_name, info.abis))
+        for path in libraries if info.page_bytes > USUAL_PAGE_BYTES else ():
+            if read_library(path).alignment < info.page_bytes:
+                raise BuildError(
+                    f"{self.id}'s {path.name} cannot load on {device_name}, whose pages are "
+                    f"{info.page_bytes // 1024} KB. Link it with "
+                    f"-Wl,-z,max-page-size={info.page_bytes}"
+                )
+        return libraries
 
     def jar(self, *, probed: bool) -> Path:
         """The classes and the adapter, dexed."""

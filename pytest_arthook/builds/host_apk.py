@@ -25,7 +25,12 @@ class HostApk:
 
 
 def host_apk(
-    jars: Sequence[Path], victims: Path, libraries: Sequence[Path], *, debuggable: bool
+    jars: Sequence[Path],
+    victims: Path,
+    libraries: Sequence[Path],
+    *,
+    debuggable: bool,
+    owner: str = "",
 ) -> HostApk:
     """Each content has a package name of its own, so one can never be taken for another."""
 
@@ -37,27 +42,23 @@ def host_apk(
         )
         (out / "AndroidManifest.xml").write_text(manifest, encoding="utf-8")
         draft, aligned = out / "draft.apk", out / "aligned.apk"
-        build_tool(
-            "aapt",
-            "package",
-            "-M",
-            out / "AndroidManifest.xml",
-            "-I",
-            toolchain.android_jar(),
-            "-F",
-            draft,
-        )
+        inputs = ("-M", out / "AndroidManifest.xml", "-I", toolchain.android_jar())
+        build_tool("aapt", "package", *inputs, "-F", draft)
         _add_contents(draft, [runner, *jars], victims, libraries)
         # The installer extracts compressed libraries, so page size does not matter.
         build_tool("zipalign", "4", draft, aligned)
-        key = ("--ks", _keystore(), "--ks-pass", f"pass:{_PASSWORD}")
-        build_tool("apksigner", "sign", *key, "--out", out / "host.apk", aligned)
+        sign(aligned, out / "host.apk")
 
     runner = compile_program([device_app("host", "Runner.java")]).jar
     # Everything here is a cache entry, so its path stands for its content.
-    key = digest(device_app("host"), str(debuggable), *map(str, (*jars, victims, *libraries)))
+    key = digest(device_app("host"), *map(str, (debuggable, owner, *jars, victims, *libraries)))
     package = f"arthook.host.h{key}"
     return HostApk(cached("apks", key, make) / "host.apk", package)
+
+
+def sign(apk: Path, out: Path) -> None:
+    key = ("--ks", _keystore(), "--ks-pass", f"pass:{_PASSWORD}")
+    build_tool("apksigner", "sign", *key, "--out", out, apk)
 
 
 def _add_contents(

@@ -26,7 +26,7 @@ class App:
         result = self.device.shell(
             ["am", "start", "-W", "-n", f"{self.package}/{self.activity}"], check=False
         )
-        # Up to Android 6, am exits with 0 whatever happened.
+        # am exits with 0 after some errors.
         if refusal := re.search(
             r"^(Error|Security|java\.lang\.Security).*", f"{result.stdout}\n{result.stderr}", re.M
         ):
@@ -38,8 +38,8 @@ class App:
 
     def dismiss_dialogs(self) -> None:
         """Its crash and ANR dialogs, which would cover the next test."""
-        self.device.shell("am broadcast -a android.intent.action.CLOSE_SYSTEM_DIALOGS", check=False)
         self.stop()
+        self.device.shell("am broadcast -a android.intent.action.CLOSE_SYSTEM_DIALOGS", check=False)
 
     def screenshot(self) -> bytes:
         """Through a file, as Android 5's shell does not pass binary data."""
@@ -56,7 +56,11 @@ def installed(
     device: Device, apk: Path, package: str, activity: str | None = None, *, is_ours: bool = False
 ) -> Iterator[App]:
     """A user's copy is never replaced, as its version and data could not be put back."""
-    if not is_ours and "package:" in device.shell(["pm", "path", package], check=False).stdout:
+    # Unlike `pm path`, this also sees a copy in a work profile, which uninstalling would remove.
+    if (
+        not is_ours
+        and f"Package [{package}]" in device.shell(["dumpsys", "package", package]).stdout
+    ):
         raise DeviceError(
             device.name,
             f"{package} is installed already, and the test would remove it and its data. "
@@ -82,7 +86,6 @@ def _install(device: Device, apk: Path) -> None:
     finally:
         with suppress(DeviceError):
             device.shell(f"rm -f {path}")
-    # Up to Android 6, pm exits with 0 whatever happened.
     if "Success" not in result.stdout.split():
         raise DeviceError(
             device.name,

@@ -61,8 +61,10 @@ class Process:
             self._stream.read_line(deadline - time.monotonic())
         return self._stream.status
 
-    def signal(self, number: int) -> None:
-        self._device.shell(f"kill -{number} {self.pid}", check=False, timeout_s=KILL_TIMEOUT_S)
+    def signal(self, number: int) -> bool:
+        """Whether it was sent."""
+        command = f"kill -{number} {self.pid}"
+        return self._device.shell(command, check=False, timeout_s=KILL_TIMEOUT_S).status == 0
 
 
 class Device:

@@ -53,7 +53,10 @@ def read_info(shell: Callable[[str], str]) -> DeviceInfo:
 
     api, module = number("ro.build.version.sdk", 0), None
     if api >= FIRST_API_WITH_ART_MODULE and text("ro.hardware") != LAB_HARDWARE:
-        module = _ART_MODULE.search(shell("pm list packages --apex-only --show-versioncode"))
+        # With no user named, pm fails on a phone that has a work profile.
+        module = _ART_MODULE.search(
+            shell("pm list packages --user 0 --apex-only --show-versioncode")
+        )
     abis = (text("ro.product.cpu.abilist") or text("ro.product.cpu.abi")).split(",")
     return DeviceInfo(
         serial=text("ro.serialno"),

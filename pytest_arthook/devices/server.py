@@ -103,6 +103,14 @@ def _adb_program() -> str:
         ) from error
 
 
+class _WholeSends(socket.socket):
+    """adbutils ignores how much `send` took, and with a timeout set that can be only a part."""
+
+    def send(self, data: Any, flags: int = 0, /) -> int:
+        self.sendall(data, flags)
+        return len(data)
+
+
 class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
     """Unlike adbutils' own, it never starts a server, and does not sleep as it closes."""
 
@@ -111,7 +119,7 @@ class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
         super().__init__("", 0)
 
     def _safe_connect(self) -> socket.socket:
-        return self._server.connect()
+        return _WholeSends(fileno=self._server.connect().detach())
 
     def close(self) -> None:
         # Wakes a thread that is reading.

@@ -63,7 +63,8 @@ class Run:
         with as_usage_error():
             settings, slots = self._settings, self._distribution.given_slots
             plan = make_plan(settings, self.hooks, slots)
-            rig = Rig(settings, self.hooks, plan, lease_suffix="/turn" if slots else "")
+            worker = vars(self.config)["workerinput"]["workerid"] if slots else ""
+            rig = Rig(settings, self.hooks, plan, worker)
         self._cleanup.callback(rig.close)
         return rig
 
@@ -95,6 +96,12 @@ class Run:
         if isinstance(plugin, ModuleType) and plugin.__name__.endswith("conftest"):
             with as_usage_error():
                 self.hooks.register(plugin)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self) -> None:
+        """Not left to the config's clean-up: xdist gives a worker only seconds for that."""
+        if "rig" in vars(self):
+            self.rig.close()
 
     def pytest_report_header(self) -> list[str]:
         self._has_shown_header = True

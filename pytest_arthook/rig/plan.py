@@ -81,7 +81,7 @@ def _require_a_fit(build: Build, slots: Sequence[Slot]) -> None:
     misfits = []
     for slot in slots:
         try:
-            build.abi_for(slot.name, slot.info.abis)
+            build.loadable_libraries(slot.name, slot.info)
         except BuildError as error:
             misfits.append(error)
     if len(misfits) == len(slots):

@@ -27,10 +27,9 @@ from pytest_arthook.stress.target import Target
 
 
 class Rig:
-    def __init__(
-        self, settings: Settings, hooks: Hooks, plan: Plan, lease_suffix: str = ""
-    ) -> None:
-        """Workers take turns under a suffix, as their controller holds the leases proper."""
+    def __init__(self, settings: Settings, hooks: Hooks, plan: Plan, worker: str = "") -> None:
+        """Workers take turns under leases of their own, as their controller holds the devices."""
+        lease_suffix = "/turn" if worker else ""
         self.settings = settings
         self.hooks = hooks
         self.plan = plan
@@ -45,7 +44,7 @@ class Rig:
         }
         self._streams: dict[str, LogStream] = {}
         self._started = ExitStack()
-        self._in_app = AppLauncher(debuggable=settings.mode == "debuggable-app")
+        self._in_app = AppLauncher(debuggable=settings.mode == "debuggable-app", owner=worker)
 
     def close(self) -> None:
         self._in_app.close()
@@ -89,7 +88,7 @@ class Rig:
     def target(self, slot: Slot, build: Build | None, log: Logcat | None = None) -> Target:
         settings = self.settings
         if build is not None:
-            libraries = build.libraries(build.abi_for(slot.name, slot.info.abis))
+            libraries = build.loadable_libraries(slot.name, slot.info)
             if slot.lab:
                 check_imports(libraries, image(LABS[slot.lab]), slot.name)
         return Target(

@@ -45,8 +45,10 @@ def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Tr
     if transcript.timed_out:
         return Ending(Outcome.INCONCLUSIVE, "the time ran out while it was still at work")
     if transcript.frozen:
-        process.signal(SIGABRT)
-        detail = "the whole VM stopped answering, so it was sent SIGABRT for its native stacks"
+        detail = "the whole VM stopped answering"
+        if not process.signal(SIGABRT):
+            return Ending(Outcome.HUNG, detail)
+        detail += ", so it was sent SIGABRT for its native stacks"
         return with_dump(Ending(Outcome.HUNG, detail))
     return Ending(
         Outcome.INCONCLUSIVE, f"the process left with status {transcript.status} before the end"

@@ -39,10 +39,10 @@ class _Instrumented:
         self._am.wait(timeout_s)
         return STATUS_OF_SIGNAL_0 + SIGKILL
 
-    def signal(self, number: int) -> None:
+    def signal(self, number: int) -> bool:
         """The shell may signal an app only as that app, which only a debuggable one allows."""
         command = ["run-as", self._app.package, "sh", "-c", f"kill -{number} {self.pid}"]
-        self._app.device.shell(command, check=False)
+        return self._app.device.shell(command, check=False).status == 0
 
     def _read(self, key: str, timeout_s: float) -> str | None:
         deadline = time.monotonic() + timeout_s
@@ -57,7 +57,9 @@ class _Instrumented:
 class AppLauncher:
     """Installs each host app once. `close` removes them all."""
 
-    def __init__(self, *, debuggable: bool) -> None:
+    def __init__(self, *, debuggable: bool, owner: str) -> None:
+        """Launchers that take turns on one device have different owners, and so different apps."""
+        self._owner = owner
         self._debuggable = debuggable
         self._apps: dict[tuple[str, str], App] = {}
         self._installed = ExitStack()
@@ -70,16 +72,8 @@ class AppLauncher:
     def __call__(self, device: Device, launch: Launch) -> Iterator[_Instrumented]:
         app = self._app(device, launch)
         arguments = base64.urlsafe_b64encode("\0".join(launch.arguments).encode()).decode()
-        command = [
-            "am",
-            "instrument",
-            "-w",
-            "-r",
-            "-e",
-            "arguments",
-            arguments,
-            f"{app.package}/{RUNNER}",
-        ]
+        component = f"{app.package}/{RUNNER}"
+        command = ["am", "instrument", "-w", "-r", "-e", "arguments", arguments, component]
         try:
             with device.spawn(command) as am:
                 yield _Instrumented(app, am)
@@ -92,7 +86,9 @@ class AppLauncher:
         if (build := launch.build) is not None:
             jars.append(build.jar(probed=launch.probed))
             libraries = build.libraries(build.abi_for(device.name, device.info.abis))
-        apk = host_apk(jars, launch.victims.dex, libraries, debuggable=self._debuggable)
+        apk = host_apk(
+            jars, launch.victims.dex, libraries, debuggable=self._debuggable, owner=self._owner
+        )
         if (key := (device.name, apk.package)) not in self._apps:
             self._apps[key] = self._installed.enter_context(
                 installed(device, apk.path, apk.package, is_ours=True)
