@@ -9,6 +9,7 @@ from pytest_arthook.builds import maven
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS
+from tests.peer.server import running_peer
 from tests.support.project import Project
 
 
@@ -24,6 +25,14 @@ def project(tmp_path):
 def lab():
     with running_lab(LABS["lab"]) as device:
         yield device
+
+
+@pytest.fixture
+def peer(project):
+    """A scripted adb server, which the project's commands take for the host's."""
+    with running_peer() as server:
+        project.env["ADB_SERVER_SOCKET"] = server.address
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,67 @@
+"""A phone for the peer: a lab, with the properties and the commands of some Android version."""
+
+import re
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_arthook.builds.android_tools import build_tool
+from pytest_arthook.builds.programs import compile_program
+from pytest_arthook.devices.device import Device
+from pytest_arthook.lab.running import running_lab
+from pytest_arthook.lab.spec import LABS
+from tests.peer.profiles import Profile
+
+HERE = Path(__file__).parent
+HOME = "/data/phone"
+
+
+@dataclass
+class Phone:
+    profile: Profile
+    lab: Device
+    state: str = "device"
+    # How long after the process's death its dump reaches the log.
+    dump_delay_s: float = 0
+    requests: list = field(default_factory=list)
+    pushed: list = field(default_factory=list)
+
+    def script(self, command):
+        settings = f"API={self.profile.api} PAGE={self.profile.page_bytes} ABIS={self.profile.abis}"
+        return f"export PHONE={HOME} PATH={HOME}/bin:$PATH {settings}; {command}"
+
+    def receive(self, path, content):
+        self.pushed.append(path)
+        self.lab.push(content, path)
+        if path.endswith(".apk"):
+            self.lab.push(_verified_package(content).encode(), f"{HOME}/pending")
+            framework = compile_program(sorted((HERE / "java").iterdir()))
+            self.lab.push(framework.jar, f"{HOME}/framework.jar")
+
+    def installed(self):
+        return self.lab.shell(f"ls {HOME}/apps").stdout.split()
+
+    def history(self):
+        """The commands that only a phone has, as they were run."""
+        return self.lab.shell(f"cat {HOME}/history", check=False).stdout
+
+
+@contextmanager
+def running_phone(profile, serial):
+    with running_lab(LABS[profile.lab]) as lab:
+        lab.shell(f"mkdir -p {HOME}/apps")
+        lab.push(profile.properties(serial).encode(), "/dev/properties")
+        for command in (HERE / "bin").iterdir():
+            lab.push(command, f"{HOME}/bin/{command.name}", 0o755)
+        yield Phone(profile, lab)
+
+
+def _verified_package(apk):
+    with tempfile.NamedTemporaryFile(suffix=".apk") as file:
+        file.write(apk)
+        file.flush()
+        build_tool("apksigner", "verify", file.name)
+        return re.search("package: name='(.*?)'", build_tool("aapt", "dump", "badging", file.name))[
+            1
+        ]
