@@ -1,6 +1,7 @@
-"""Opens what users have: text in any encoding, a protobuf tombstone, or a bugreport's zip."""
+"""Opens what users have: text, a protobuf tombstone, or a bugreport's zip."""
 
 import io
+import json
 import re
 import zipfile
 import zlib
@@ -8,8 +9,6 @@ from collections.abc import Iterator
 from itertools import chain
 from lzma import LZMAError
 from typing import IO
-
-import charset_normalizer
 
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.crashes.merge import merge
@@ -21,10 +20,7 @@ MOST_PROTOBUF_BYTES = 64 * 2**20
 MOST_UNZIPPED_BYTES = 2**30
 MOST_ZIP_MEMBERS = 10_000
 BLOCK_CHARACTERS = 2**18
-SAMPLE_BYTES = 2**16
 
-# What adb, editors and Windows' shells write.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 # The tags of a tombstone's first two fields.
 _PROTOBUF_STARTS = (b"\x08", b"\x12")
 _LOG_MEMBER = re.compile(r"\.(txt|log)$|(^|/)(tombstone_\d+(\.pb)?|anr_[^/]*)$")
@@ -48,14 +44,15 @@ def read_crashes(file: IO[bytes], name: str) -> list[Crash]:
 
 
 def _read_file(file: IO[bytes], name: str) -> list[Crash]:
-    sample = file.read(SAMPLE_BYTES)
+    sample = file.read(4)
     file.seek(0)
     if sample.startswith(_PROTOBUF_STARTS):
         return [_read_protobuf(file, name)]
-    guess = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10).best()
-    if guess is None or not sample:
-        raise NotALog(f"{name} is {'no text, so no log' if sample else 'empty'}")
-    blocks = _blocks(io.TextIOWrapper(file, guess.encoding, errors="replace"), name)
+    if not sample:
+        raise NotALog(f"{name} is empty")
+    # Logcat is UTF-8, often with stray bytes, unless a shell saved it as UTF-16.
+    encoding = json.detect_encoding(sample)
+    blocks = _blocks(io.TextIOWrapper(file, encoding, errors="replace"), name)
     first = next(blocks, "")
     crashes = parse_blocks(chain([first], blocks))
     if not crashes and not _LOOKS_LIKE_A_LOG.search(first):

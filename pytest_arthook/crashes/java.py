@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pytest_arthook.crashes.draft import Draft, real_id
 from pytest_arthook.crashes.frames import JAVA_FRAME, java_frame
-from pytest_arthook.crashes.lines import Line, ids_in, same_but_for_a_cut
+from pytest_arthook.crashes.lines import Line, ids_in, may_be_same
 from pytest_arthook.crashes.model import Crash, Kind
 
 _CLASS = (
@@ -202,7 +202,7 @@ class JavaReader:
     def _go_on(self, line: Line) -> bool:
         if not self._open:
             return False
-        self._mend_cut_prefix(line)
+        self._follow_prefix(line)
         writer = max(filter(line.text.startswith, self._open), key=len, default="")
         # Android Studio gives a prefix to the first line of a message alone.
         report = self._open[writer] if writer else next(reversed(self._open.values()))
@@ -213,12 +213,13 @@ class JavaReader:
             del self._open[report.writer]
         return taken
 
-    def _mend_cut_prefix(self, line: Line) -> None:
+    def _follow_prefix(self, line: Line) -> None:
+        """A heading's prefix can differ from that of the lines after it."""
         report = next(reversed(self._open.values()))
         if report.last_words or not (found := _SECOND_LINE.search(line.text)):
             return
         writer = line.writer_before(found.start())
-        if writer and writer not in self._open and same_but_for_a_cut(report.writer, writer):
+        if writer and writer not in self._open and may_be_same(report.writer, writer):
             self._open[writer] = self._open.pop(report.writer)
             self._writers_seen.add(writer)
             report.writer = writer

@@ -29,6 +29,7 @@ _MESSAGE_BEGUN = re.compile(
 # `-v long` puts the prefix on a line of its own, and `-v process` puts the tag last.
 _LONG_HEADER = re.compile(r"\[ [^\]]{8,120} [VDIWEFA]/[^\]]{0,200}\]$")
 _TAG_LAST = re.compile(r"([VDIWEFA]\([ \w:]{1,24}\) .*)  \([^()]*\)$")
+_PID_AND_TID = re.compile(r"\d+-\d+\b")
 _NUMBER = re.compile(r"(?<![\w.])(?<!pid-)\d{1,7}(?![\w.])")
 
 
@@ -84,9 +85,15 @@ def numbers_in(writer: str) -> list[int]:
     return [int(number) for number in _NUMBER.findall(writer)]
 
 
-def same_but_for_a_cut(first: str, writer: str) -> bool:
+def identity(writer: str) -> str:
+    """Android Studio leaves out a repeated tag, and learns a process's name midway."""
+    found = _PID_AND_TID.match(writer)
+    return found[0] if found else writer
+
+
+def may_be_same(first: str, writer: str) -> bool:
     """A paste's first line may have lost its start, or have other words before it."""
-    return writer.endswith(first) or first.endswith(writer)
+    return writer.endswith(first) or first.endswith(writer) or identity(first) == identity(writer)
 
 
 def ids_in(writer: str, pid: int | None) -> tuple[int | None, int | None]:

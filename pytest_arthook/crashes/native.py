@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pytest_arthook.crashes.draft import Draft, real_id
 from pytest_arthook.crashes.frames import NATIVE_FRAME, native_frame
-from pytest_arthook.crashes.lines import Line, numbers_in, same_but_for_a_cut
+from pytest_arthook.crashes.lines import Line, identity, may_be_same, numbers_in
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.signals import code_name
 
@@ -44,7 +44,6 @@ _PARTS = {
     "thread dump": re.compile(r'"[^"]{0,80}".{0,30} (?:sysTid|tid)=\d'),
 }
 _HEADERS = {"Build fingerprint": "fingerprint", "ABI": "abi", "Timestamp": "timestamp"}
-_PID_AND_TID = re.compile(r"\d+-\d+\b")
 _FATAL_LEVEL = re.compile(r"(?<![\w-])[FA](?![\w-])|\bDEBUG\b")
 
 
@@ -103,7 +102,12 @@ class _Dump(Draft):
             self.parts_seen.add("end")
 
     def finish(self) -> Crash | None:
-        if not self.parts_seen & {"process", "signal", "abort", "frame"}:
+        if not self.frames and not self.facts.keys() & {
+            "pid",
+            "process",
+            "signal",
+            "abort_message",
+        }:
             return None
         self.note(registers=self.registers)
         return super().finish()
@@ -154,7 +158,7 @@ class NativeReader:
         dump.take(part, found)
         dump.note(logged_at=line.second_of_day)
         dump.last_words = words
-        self._by_writer[_identity(writer)] = self._latest = dump
+        self._by_writer[identity(writer)] = self._latest = dump
         return True
 
     def _dump_of(self, writer: str) -> _Dump | None:
@@ -162,10 +166,10 @@ class NativeReader:
         latest = self._latest
         if latest is not None and not writer:
             return latest
-        if dump := self._by_writer.get(_identity(writer)):
+        if dump := self._by_writer.get(identity(writer)):
             return dump
         if latest is not None and len(latest.parts_seen) == 1:
-            return latest if same_but_for_a_cut(latest.writer, writer) else None
+            return latest if may_be_same(latest.writer, writer) else None
         return None
 
 
@@ -174,12 +178,6 @@ def can_begin(part: str, writer: str) -> bool:
     if part in ("frame", "backtrace"):
         return not writer or _FATAL_LEVEL.search(writer) is not None
     return part in ("banner", "header", "process", "signal", "abort", "registers")
-
-
-def _identity(writer: str) -> str:
-    """Android Studio leaves out a repeated tag, and learns a process's name midway."""
-    found = _PID_AND_TID.match(writer)
-    return found[0] if found else writer
 
 
 def _note_named(draft: Draft, found: re.Match[str]) -> None:

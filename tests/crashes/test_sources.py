@@ -128,7 +128,9 @@ def test_crashlytics_native_crash():
 def test_a_reporter_that_writes_every_kind_as_a_tombstone(kind, body, frames):
     heading = [BANNER, f"Crash type: '{kind}'", "ABI: 'arm64'", dump()[6]]
 
-    assert summary(heading + body) == [(kind, 4100, frames)]
+    other = ["--- " * 15 + "---", "pid: 4100, tid: 9, name: idle  >>> org.demo.notes <<<"]
+
+    assert summary(heading + body + other) == [(kind, 4100, frames)]
 
 
 def test_a_reporter_that_prints_the_signal_first():
@@ -149,12 +151,23 @@ def test_studio_prefixes_only_a_messages_first_line():
     assert (crash.pid, crash.tid, crash.thread, len(crash.frames)) == (4100, 4107, "saver", 3)
 
 
-def test_studio_leaves_out_a_repeated_tag():
-    text = logcat(native_crash()[1:], "studio-new")
+@pytest.mark.parametrize("report", [native_crash()[1:], java_crash()], ids=["native", "java"])
+@pytest.mark.parametrize("columns_hidden", [0, 35])
+def test_studio_leaves_out_a_repeated_tag(report, columns_hidden):
+    text = logcat([report[0], *(entry._replace(tag="") for entry in report[1:])], "studio-new")
 
-    assert summary(text.replace("DEBUG", "     ").replace(" " * 8, " DEBUG  ", 1)) == [
-        ("native", 4100, 3)
-    ]
+    [crash] = read([line[columns_hidden:] for line in text.splitlines()])
+
+    assert (crash.pid, len(crash.frames)) == (4100, 3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_message_in_any_script_survives_stray_bytes_elsewhere(encoding):
+    text = logcat(java_crash(exception="java.lang.Error: 笔记本不存在 é"))
+
+    [crash] = read(text.encode(encoding) + b"\xe7")
+
+    assert crash.cause == "笔记本不存在 é"
 
 
 def test_android_5_on_32_bit_arm():
