@@ -54,8 +54,10 @@ def command(
     summary = "\n".join(f"{count} x {name}" for name, count in counts) or (
         "" if errors else "no crash found"
     )
-    first_of_each = {entry["signature"]: entry["text"] for entry in reversed(entries)}
-    text = "\n\n".join([*(first_of_each[name] for name, _ in counts), summary])
+    # The first of each bucket, or the first that could be explained.
+    ranked = sorted(entries, key=lambda entry: entry["diagnosis"] is None)
+    shown = {entry["signature"]: entry["text"] for entry in reversed(ranked)}
+    text = "\n\n".join([*(shown[name] for name, _ in counts), summary])
     status = NO_ANSWER if errors else FINDING if entries else GOOD
     finish(
         status, {"crashes": entries, "buckets": buckets, "errors": errors}, text, as_json=as_json

@@ -54,6 +54,17 @@ def test_several_files_share_buckets(triage):
     assert [each["diagnosis"] for each in result["crashes"]] == [None] * 3
 
 
+def test_a_bucket_shows_the_crash_that_is_explained(triage):
+    log = logcat(native_crash(address=0))
+    said = logcat([Entry(4100, 4100, "E", "LSPosed", "Failed to init lsplant")])
+
+    _, out, _ = triage(a=log, b=said + log)
+
+    assert out.startswith("b: SIGSEGV")
+    assert "likely cause (unresolved-art-symbol" in out
+    assert out.endswith(f"2 x {SIGNATURE}\n")
+
+
 def test_a_file_that_is_no_log_exits_2(triage):
     status, out, err = triage(letter="Dear all,\n")
 
