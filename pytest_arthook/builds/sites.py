@@ -40,7 +40,8 @@ def instrument(classes: Path, probed: Path, table: Path) -> None:
     try:
         toolchain.java([tool, *asm], "Instrumenter", [classes, probed, table])
     except ToolFailed as failure:
-        raise BuildError(f"cannot put probes in it: {failure.output.strip()[:500]}") from failure
+        said = failure.output.strip()[:500]
+        raise BuildError(f"cannot put probes in it: {said}{toolchain.remedy(said)}") from failure
 
 
 def read_sites(table: Path) -> list[Site]:

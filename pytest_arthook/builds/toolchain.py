@@ -69,7 +69,14 @@ def d8(
     except tools.ToolFailed as failure:
         errors = [line for line in failure.output.splitlines() if not line.startswith("\t")]
         first = next((at for at, line in enumerate(errors) if line.startswith("Error")), 0)
-        raise BuildError("d8 cannot dex it: " + "\n".join(errors[first : first + 3])) from failure
+        said = "\n".join(errors[first : first + 3])
+        raise BuildError(f"d8 cannot dex it: {said}{remedy(said)}") from failure
+
+
+def remedy(said: str) -> str:
+    """For what d8 or ASM said of a build's classes."""
+    is_too_new = "class file" in said and "version" in said
+    return "\nBuild it for Java 17 or older (targetCompatibility in Gradle)." if is_too_new else ""
 
 
 def d8_jar() -> Path:

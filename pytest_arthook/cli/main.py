@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import typer
 
-from pytest_arthook.cli.output import NO_ANSWER, print_json
+from pytest_arthook.cli.output import FINDING, GOOD, NO_ANSWER, print_json
 from pytest_arthook.core.errors import ArthookError
 from pytest_arthook.core.text import printable
 
@@ -46,6 +46,9 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         _application(words[0] if words else "")(prog_name="arthook")
+    except SystemExit as leaving:
+        # typer has a status of its own for Ctrl-C.
+        sys.exit(leaving.code if leaving.code in (None, GOOD, FINDING) else NO_ANSWER)
     except (ArthookError, OSError) as error:
         if "--json" in words:
             print_json({"error": str(error)})

@@ -35,7 +35,9 @@ def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Tr
     is_dying = log.find("Fatal signal", pid=process.pid) is not None
     if not transcript.last("start") and not transcript.timed_out:
         # None of the build's code has run yet.
-        said = "\n".join([*transcript.output, process.stderr, log.text()]).strip()[-2000:]
+        last_words = (each.get("stack") or each["detail"] for each in transcript.named("end"))
+        parts = [log.text(), *transcript.output, process.stderr, *last_words]
+        said = "\n".join(parts).strip()[-2000:]
         problem = f"the agent did not start (status {transcript.status}):\n{said}"
         raise DeviceError(target.device.name, problem)
     if is_dying or _signal_of(transcript):

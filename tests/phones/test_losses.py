@@ -43,7 +43,14 @@ def process_of(run, *words, other_than=()):
 
 
 def hammering(run, other_than=()):
-    return process_of(run, "apex", "HammerPhase", other_than=other_than)
+    def has_hammer():
+        with suppress(OSError):
+            return any("hammer" in name.read_text() for name in threads.glob("*/comm"))
+
+    pid = process_of(run, "bin/app_process -X", "HammerPhase", other_than=other_than)
+    threads = Path(f"/proc/{pid}/task")
+    wait_until(has_hammer)
+    return pid
 
 
 @pytest.mark.parametrize("victim", ["/usr/bin/adbd", "server nodaemon"])

@@ -23,6 +23,8 @@ public class Instrumentation {
         Bundle extras = new Bundle();
         extras.putString(words[3], words[4]);
         ((Instrumentation) Class.forName(words[2]).getConstructor().newInstance()).onCreate(extras);
+        // An app's main thread never ends.
+        Thread.currentThread().join();
     }
 
     public void onCreate(Bundle extras) {}

@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_arthook.builds import archives
+from pytest_arthook.builds.jars import write_jar
+from pytest_arthook.core.errors import BuildError
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARTHOOK_CACHE", str(tmp_path / "cache"))
+
+
+def zipped(path, entries):
+    write_jar(path, entries)
+    return path.read_bytes()
+
+
+def test_classes_libs_and_libraries_are_taken_and_nothing_is_written_elsewhere(tmp_path):
+    aar = tmp_path / "a.aar"
+    entries = {
+        "classes.jar": zipped(tmp_path / "1", {"a/A.class": b""}),
+        "libs/b.jar": zipped(tmp_path / "2", {"b/B.class": b"", "module-info.class": b""}),
+        "jni\\x86/liba.so": b"",
+        "jni/../../../../evil.so": b"",
+    }
+    zipped(aar, entries)
+
+    folder = archives.unpack([aar])
+
+    assert sorted((folder / "class-names.txt").read_text().split()) == ["a.A", "b.B"]
+    assert list(tmp_path.rglob("*.so")) == [folder / "jni/x86/liba.so"]
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"", "no whole zip"),
+        (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
+        ({"core-release.aar": b""}, "unzip it and give core-release.aar"),
+        ({"classes.jar": b"cut"}, "classes.jar in .* no whole zip"),
+        ({f"{number}": b"" for number in range(11)}, "unpacks to over"),
+    ],
+)
+def test_what_is_no_aar(tmp_path, monkeypatch, content, said):
+    monkeypatch.setattr(archives, "MOST_ENTRIES", 10)
+    file = tmp_path / "a.aar"
+    file.write_bytes(zipped(file, content) if isinstance(content, dict) else content)
+
+    with pytest.raises(BuildError, match=said):
+        archives.unpack([file])
+
+
+def test_a_damaged_aar_is_read_or_refused(tmp_path):
+    file = tmp_path / "a.aar"
+    whole = zipped(file, {"classes.jar": zipped(tmp_path / "1", {"A.class": b"class"})})
+
+    @settings(derandomize=True, database=None, deadline=None, max_examples=200)
+    @given(st.integers(0, len(whole) - 1), st.binary(max_size=4))
+    def check(at, damage):
+        file.write_bytes(whole[:at] + damage + whole[at + len(damage) :])
+        try:
+            said = (archives.unpack([file]) / "classes.jar").exists()
+        except BuildError as error:
+            said = "a.aar" in str(error)
+        assert said
+
+    check()

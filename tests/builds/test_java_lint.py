@@ -1,0 +1,73 @@
+"""javac -Xlint on all of our Java."""
+
+import pytest
+
+from pytest_arthook.builds import toolchain
+from pytest_arthook.builds.archives import unpack
+from pytest_arthook.builds.maven import maven_jars
+from pytest_arthook.builds.programs import agent_program
+from pytest_arthook.builds.samples import LAYERS, sample_layers
+from pytest_arthook.builds.sites import ASM
+from pytest_arthook.core.resources import device_app
+from pytest_arthook.lab import libcore
+from pytest_arthook.lab.art14 import JAVASSIST
+from pytest_arthook.stress.shapes import shapes_source
+from tests.support.frameworks import framework
+from tests.support.project import ROOT
+
+# `path` is about jars that libraries name in their manifests.
+STRICT = ("-Xlint:all,-options,-path", "-Werror")
+
+
+def java_in(*folders):
+    return list({file.name: file for each in folders for file in each.rglob("*.java")}.values())
+
+
+def lint(out, sources, classpath, options=("--release", "8")):
+    toolchain.javac(sources, out, classpath, (*options, *STRICT))
+    return list(out.rglob("*.class"))
+
+
+def test_the_agent_and_what_runs_on_it(tmp_path):
+    folders = [*map(device_app, ("agent", "victims", "scenarios", "host")), shapes_source().parent]
+    sources = java_in(*folders, ROOT / "examples", ROOT / "benchmarks")
+    sample = unpack([framework("rooted")]) / "classes.jar"
+
+    assert lint(tmp_path, sources, [sample, toolchain.android_jar()])
+
+
+def test_the_adapters(tmp_path):
+    forks = unpack([framework("rooted", "pine_fork", "xposed_fork")]) / "classes.jar"
+    names = {
+        "top.canyie.pine.callback.MethodHook": "org.example.fir.callback.FirHook",
+        "top.canyie.pine.Pine": "org.example.fir.Fir",
+        "de.robv.android.xposed.XposedBridge": "org.example.elm.ElmBridge",
+        "de.robv.android.xposed.XC_MethodHook": "org.example.elm.ElmHook",
+    }
+    for source in java_in(device_app("adapters")):
+        text = source.read_text()
+        for old, new in names.items():
+            text = text.replace(old, new)
+        (tmp_path / source.name).write_text(text)
+
+    assert lint(tmp_path / "out", java_in(tmp_path), [agent_program().classes, forks])
+
+
+@pytest.mark.parametrize("name", LAYERS)
+def test_the_sample(tmp_path, name):
+    sources = java_in(*sample_layers(name))
+    sources += java_in(ROOT / "tests/frameworks") if name == "fixed" else []
+
+    assert lint(tmp_path, sources, [toolchain.android_jar()])
+
+
+def test_the_host_tools(tmp_path):
+    sources = java_in(device_app("instrumenter"), device_app("lab/art14"), ROOT / "tests/support")
+
+    assert lint(tmp_path, sources, maven_jars(ASM) + maven_jars(JAVASSIST), ("--release", "11"))
+
+
+def test_the_labs_framework(tmp_path):
+    options = ("-source", "8", "-target", "8", "-bootclasspath", str(libcore.classes()))
+
+    assert lint(tmp_path, java_in(device_app("lab/framework"), ROOT / "tests/peer"), [], options)

@@ -1,0 +1,67 @@
+"""Endings that are not the build's fault, or that the agent cannot report by itself."""
+
+import pytest
+
+from pytest_arthook.stress import confidence
+from tests.support.frameworks import framework
+
+BEFORE = "current.before(receiver, arguments);"
+PLUGIN = """
+    from pathlib import Path
+    from pytest_arthook import Scenario, hookimpl
+
+    @hookimpl
+    def arthook_scenarios():
+        return [Scenario("doomed", Path("Doomed.java"), has_control=True)]
+"""
+DOOMED = """
+    public class Doomed implements arthook.Scenario {
+        public void run(arthook.Context context) {
+            if (%s) new arthook.stress.DeliberateCrash().run(context);
+        }
+    }
+"""
+
+
+def only_result(project, build, *words):
+    run = project.arthook("check", build, "--device=lab", "--json", *words)
+    [result] = run.json["scenarios"]
+    return result
+
+
+@pytest.mark.parametrize(
+    ("when", "outcome"), [("true", "inconclusive"), ("context.hooks()", "crashed")]
+)
+def test_the_control_run_decides_whose_fault_it_is(project, when, outcome):
+    project.write("plugin.py", PLUGIN)
+    project.write("Doomed.java", DOOMED % when)
+
+    result = only_result(project, "sample:rooted", "--plugin=plugin.py", "--scenario=doomed")
+
+    assert result["outcome"] == outcome
+    assert "SIGSEGV" in result["text"]
+
+
+def test_a_vm_that_stops_whole_has_hung_and_shows_its_native_stack(project):
+    suspended = "hook->target->flags = ("
+    aar = framework("rooted", methods={suspended: f"for (volatile int i;;) i = 0;\n{suspended}"})
+
+    result = only_result(project, aar, "--scenario=patch-race", "--stall=1")
+
+    assert result["outcome"] == "hung"
+    assert "Java_arthook_sample_Art_redirect" in result["text"]
+
+
+def test_a_site_whose_gc_cannot_return_is_no_window_and_no_pass(project):
+    aar = framework("rooted", "gc_gate", Hooked={BEFORE: BEFORE + "Gate.pass();"})
+
+    run = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--stall=2", "--json")
+
+    assert (run.status, run.json["windows"]) == (2, []), run
+    assert "gc() cannot return there" in run.json["results"][0]["doubts"][0]
+
+
+def test_exact_statistics():
+    assert confidence.highest_fault_rate(20) == pytest.approx(0.1391, abs=1e-4)
+    assert confidence.chance_of_no_difference(5, 5) == pytest.approx(1 / 252)
+    assert confidence.chance_of_no_difference(1, 10) == 0.5
