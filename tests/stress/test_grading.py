@@ -44,7 +44,9 @@ def test_the_control_run_decides_whose_fault_it_is(project, when, outcome):
 
 def test_a_vm_that_stops_whole_has_hung_and_shows_its_native_stack(project):
     suspended = "hook->target->flags = ("
-    aar = framework("rooted", methods={suspended: f"for (volatile int i;;) i = 0;\n{suspended}"})
+    aar = framework(
+        "rooted", methods={suspended: f"for (volatile int i = 1; i;) {{}}\n{suspended}"}
+    )
 
     result = only_result(project, aar, "--scenario=patch-race", "--stall=1")
 

@@ -1,0 +1,1 @@
+"""What the manual's figures are measured with. Run scripts/benchmark."""

@@ -1,0 +1,58 @@
+"""The floor and the baseline: agents started with `adb shell app_process` on a running lab."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.measure import TIMEOUT_S
+from pytest_arthook.builds.spec import parse_build
+from pytest_arthook.core.extensions import Scenario
+from pytest_arthook.devices.device import Device
+from pytest_arthook.rig.hooks import load_hooks
+from pytest_arthook.rig.plan import make_plan
+from pytest_arthook.rig.rig import Rig
+from pytest_arthook.rig.settings import Settings
+from pytest_arthook.stress.launch import (
+    AgentProcess,
+    Launch,
+    app_process_command,
+    under_app_process,
+)
+from pytest_arthook.stress.scenario import run_scenario
+from pytest_arthook.stress.target import Target
+
+BASELINE = Scenario("baseline", Path(__file__).with_name("Baseline.java"), timeout_s=TIMEOUT_S)
+
+
+@contextmanager
+def on_lab(lab: str, build: str) -> Iterator[Target]:
+    settings, hooks = Settings((lab,), (parse_build(build, Path.cwd()),)), load_hooks()
+    plan = make_plan(settings, hooks)
+    with closing(Rig(settings, hooks, plan)) as rig:
+        yield rig.target(plan.slots[0], plan.builds[0])
+
+
+def floor_of(target: Target, work: Callable[[Target], object]) -> Callable[[], list[int]]:
+    """Does the work once, and returns what starts its VMs again by hand and gives their statuses."""
+    scripts = []
+
+    def recording(device: Device, launch: Launch) -> AbstractContextManager[AgentProcess]:
+        argv, env = app_process_command(device, launch)
+        scripts.append(" ".join([*(f"{k}={v}" for k, v in env.items()), shlex.join(argv)]))
+        return under_app_process(device, launch)
+
+    def adb_shell(script: str) -> int:
+        env = {**os.environ, "ADB_SERVER_SOCKET": target.device.server.address}
+        command = ["adb", "shell", script]
+        return subprocess.run(command, env=env, capture_output=True, timeout=TIMEOUT_S).returncode
+
+    work(replace(target, launcher=recording))
+    return lambda: list(map(adb_shell, scripts))
+
+
+def baseline_of(target: Target) -> Callable[[], list[int]]:
+    return floor_of(target, lambda on: run_scenario(on, BASELINE))

@@ -1,0 +1,74 @@
+"""What a verdict costs, against the floor and the baseline."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.by_hand import baseline_of, floor_of, on_lab
+from benchmarks.measure import ROUNDS, Figure, arthook, medians, python, ratio
+from pytest_arthook.stress.hammer import Load, run_load
+from pytest_arthook.stress.moving_gc import stress_calls
+from pytest_arthook.stress.sweep import sweep
+from pytest_arthook.stress.victims import victim_names
+
+FURTHER_TESTS = 10
+
+
+def compare(scratch: Path) -> Iterator[Figure]:
+    ours = partial(arthook, "compare", "sample:repro", "sample:fixed", "--device=lab")
+    ours()
+    statuses: list[int] = []
+    with on_lab("lab", "sample:repro") as target:
+        baseline = baseline_of(target)
+        ours_s, baseline_s = medians(ours, lambda: statuses.extend(baseline()))
+    name = f"`compare` of the samples / the baseline on the repro ({_found(statuses)})"
+    yield ratio(name, ours_s, baseline_s, 1)
+
+
+def further_tests(scratch: Path) -> Iterator[Figure]:
+    def tests(count: int) -> Path:
+        file = scratch / f"test_{count}.py"
+        marks = f"@pytest.mark.parametrize('n', range({count}))\n@pytest.mark.moving_gc_stress"
+        file.write_text(f"import pytest\n{marks}\ndef test_hook(n): pass\n")
+        return file
+
+    run = partial(python, "-m", "pytest", "--device=lab", "--build=sample:fixed")
+    with on_lab("lab", "sample:fixed") as target:
+        floor = floor_of(target, lambda on: stress_calls(on, Load(), probes=True))
+        runs = (partial(run, tests(count)) for count in (1, 1 + FURTHER_TESTS))
+        one_s, many_s, floor_s = medians(*runs, floor)
+    yield ratio("each further test / the floor", (many_s - one_s) / FURTHER_TESTS, floor_s, 1.5)
+
+
+def hammer(scratch: Path) -> Iterator[Figure]:
+    with on_lab("lab", "sample:fixed") as target:
+        for threads in (1, 4):
+            loads = (Load(200_000, threads, hammer=each) for each in (True, False))
+            with_s, without_s = medians(*(partial(run_load, target, load) for load in loads))
+            name = f"200,000 calls on {threads} threads, with the hammer / without"
+            yield ratio(name, with_s, without_s, 3)
+
+
+def pine(scratch: Path) -> Iterator[Figure]:
+    aar = os.getenv("ARTHOOK_TEST_PINE") or "top.canyie.pine:core:0.3.0"
+    said: list[str] = []
+    statuses: list[int] = []
+    sweeping = partial(arthook, "sweep", aar, "--device=lab:arm64", status=1)
+    with on_lab("lab:arm64", aar) as target:
+        floor = floor_of(target, lambda on: sweep(on, victim_names(on.hooks)))
+        sweep_s, floor_s = medians(sweeping, floor)
+        yield ratio("`sweep` of Pine / the floor", sweep_s, floor_s, 1.5)
+        baseline = baseline_of(target)
+        ours_s, baseline_s = medians(
+            lambda: said.append(sweeping("--victim=static")), lambda: statuses.extend(baseline())
+        )
+    found = sum("Pine.callBackupMethod" in each for each in said)
+    name = (
+        f"finding Pine's window (in {found} of {ROUNDS} runs) / the baseline ({_found(statuses)})"
+    )
+    yield ratio(name, ours_s, baseline_s)
+
+
+def _found(statuses: list[int]) -> str:
+    return f"crashed in {sum(status != 0 for status in statuses)} of {len(statuses)} runs"
