@@ -1,5 +1,6 @@
 """Prints the figures as a Markdown table. Exits with 1 if a target is missed."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -20,6 +21,8 @@ PARTS = {
 def main(names: list[str]) -> int:
     if unknown := set(names) - set(PARTS):
         raise SystemExit(f"there is no part {min(unknown)!r}; there are: {', '.join(PARTS)}")
+    # Else the package is compiled on every run, which an installed one is not.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print("| What | Measured | Result | At most |\n|---|---|---|---|")
     all_met = True
     for name in names or PARTS:

@@ -37,7 +37,7 @@ def on_lab(lab: str, build: str) -> Iterator[Target]:
 
 
 def floor_of(target: Target, work: Callable[[Target], object]) -> Callable[[], list[int]]:
-    """Does the work once, and returns what starts its VMs again by hand and gives their statuses."""
+    """Does the work once. What it returns starts the same VMs by hand and gives their statuses."""
     scripts = []
 
     def recording(device: Device, launch: Launch) -> AbstractContextManager[AgentProcess]:

@@ -61,4 +61,4 @@ def triage(scratch: Path) -> Iterator[Figure]:
     yield ratio("`triage` of 200 MB / Python reading its lines", large_s, read_s, 5)
     yield ratio("`triage` of 200 MB / of 20 MB", large_s, small_s, 10)
     megabytes_used = peak_mb("triage", large, status=1)
-    yield Figure("its memory", "MB", megabytes_used, 150)
+    yield Figure("`triage` of 200 MB, peak memory", "in MB", megabytes_used, 150)

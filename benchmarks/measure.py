@@ -38,7 +38,7 @@ class Figure:
 
 
 def ratio(name: str, ours_s: float, theirs_s: float, at_most: float | None = None) -> Figure:
-    return Figure(name, f"{ours_s:.2f} s / {theirs_s:.2f} s", ours_s / theirs_s, at_most)
+    return Figure(name, f"{ours_s:.3g} s / {theirs_s:.3g} s", ours_s / theirs_s, at_most)
 
 
 def seconds(action: Callable[[], object]) -> float:

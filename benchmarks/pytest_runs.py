@@ -25,9 +25,10 @@ def unused(scratch: Path) -> Iterator[Figure]:
     test.write_text("def test_plain(): pass\n")
     env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     run = partial(python, "-m", "pytest", test, env=env)
-    with_s, without_s = medians(partial(run, "-p", "pytest_arthook.plugin"), run, rounds=41)
-    measured = f"{with_s * 1000:.0f} ms / {without_s * 1000:.0f} ms"
-    yield Figure("one plain test, with the plugin / without", measured, with_s / without_s, 1.05)
+    ours = partial(run, "-p", "pytest_arthook.plugin")
+    with_s, without_s, both_s = medians(ours, run, partial(ours, "-p", "xdist.plugin"), rounds=61)
+    yield ratio("one plain test, with the plugin / without", with_s, without_s, 1.05)
+    yield ratio("the same, counting xdist, which comes with it", both_s, without_s)
 
 
 def rack(scratch: Path) -> Iterator[Figure]:

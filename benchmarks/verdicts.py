@@ -46,7 +46,7 @@ def hammer(scratch: Path) -> Iterator[Figure]:
         for threads in (1, 4):
             loads = (Load(200_000, threads, hammer=each) for each in (True, False))
             with_s, without_s = medians(*(partial(run_load, target, load) for load in loads))
-            name = f"200,000 calls on {threads} threads, with the hammer / without"
+            name = f"200,000 calls, `threads={threads}`, with the hammer / without"
             yield ratio(name, with_s, without_s, 3)
 
 

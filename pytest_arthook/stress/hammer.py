@@ -33,9 +33,8 @@ class Load:
 
     def __str__(self) -> str:
         against = "against the GC hammer" if self.hammer else "with no hammer"
-        return (
-            f"{self.calls:,} calls of the {self.victim} victim on {self.threads} threads, {against}"
-        )
+        threads = f"{self.threads} thread{'s' * (self.threads > 1)}"
+        return f"{self.calls:,} calls of the {self.victim} victim on {threads}, {against}"
 
 
 def run_load(target: Target, load: Load) -> AgentRun:
