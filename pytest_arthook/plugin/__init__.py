@@ -4,4 +4,12 @@ What is listed here loads on every pytest run, so it imports nothing else of our
 a test asks for a device or a build.
 """
 
-pytest_plugins = [f"{__name__}.{module}" for module in ("options", "fixtures", "waking")]
+import pytest
+
+from pytest_arthook.plugin import fixtures, options, waking
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    """For each name in `pytest_plugins`, pytest would read every package's entry points again."""
+    for module in (options, fixtures, waking):
+        pluginmanager.register(module)
