@@ -41,6 +41,7 @@ def test_the_sweep_tells_its_two_windows_apart(project, pine):
         ("instance", "Pine.callBackupMethod"),
     ]
     assert "libpine.so" in found["windows"][1]["signature"]
+    assert found["results"][0]["findings"][1]["diagnosis"] == "stale-raw-reference"
     assert found["processes"] <= sum(len(each["sites"]) for each in found["windows"]) + 4
 
 
