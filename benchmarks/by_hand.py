@@ -3,19 +3,14 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import TIMEOUT_S
-from pytest_arthook.builds.spec import parse_build
 from pytest_arthook.core.extensions import Scenario
 from pytest_arthook.devices.device import Device
-from pytest_arthook.rig.hooks import load_hooks
-from pytest_arthook.rig.plan import make_plan
-from pytest_arthook.rig.rig import Rig
-from pytest_arthook.rig.settings import Settings
 from pytest_arthook.stress.launch import (
     AgentProcess,
     Launch,
@@ -26,14 +21,6 @@ from pytest_arthook.stress.scenario import run_scenario
 from pytest_arthook.stress.target import Target
 
 BASELINE = Scenario("baseline", Path(__file__).with_name("Baseline.java"), timeout_s=TIMEOUT_S)
-
-
-@contextmanager
-def on_lab(lab: str, build: str) -> Iterator[Target]:
-    settings, hooks = Settings((lab,), (parse_build(build, Path.cwd()),)), load_hooks()
-    plan = make_plan(settings, hooks)
-    with closing(Rig(settings, hooks, plan)) as rig:
-        yield rig.target(plan.slots[0], plan.builds[0])
 
 
 def floor_of(target: Target, work: Callable[[Target], object]) -> Callable[[], list[int]]:

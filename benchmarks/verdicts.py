@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.by_hand import baseline_of, floor_of, on_lab
+from benchmarks.by_hand import baseline_of, floor_of
 from benchmarks.measure import ROUNDS, Figure, arthook, medians, python, ratio
 from pytest_arthook.stress.hammer import Load, run_load
 from pytest_arthook.stress.moving_gc import stress_calls
 from pytest_arthook.stress.sweep import sweep
 from pytest_arthook.stress.victims import victim_names
+from tests.support.targets import target_on
 
 FURTHER_TESTS = 10
 
@@ -19,7 +20,7 @@ def compare(scratch: Path) -> Iterator[Figure]:
     ours = partial(arthook, "compare", "sample:repro", "sample:fixed", "--device=lab")
     ours()
     statuses: list[int] = []
-    with on_lab("lab", "sample:repro") as target:
+    with target_on("lab", "sample:repro") as target:
         baseline = baseline_of(target)
         ours_s, baseline_s = medians(ours, lambda: statuses.extend(baseline()))
     name = f"`compare` of the samples / the baseline on the repro ({_found(statuses)})"
@@ -34,7 +35,7 @@ def further_tests(scratch: Path) -> Iterator[Figure]:
         return file
 
     run = partial(python, "-m", "pytest", "--device=lab", "--build=sample:fixed")
-    with on_lab("lab", "sample:fixed") as target:
+    with target_on("lab", "sample:fixed") as target:
         floor = floor_of(target, lambda on: stress_calls(on, Load(), probes=True))
         runs = (partial(run, tests(count)) for count in (1, 1 + FURTHER_TESTS))
         one_s, many_s, floor_s = medians(*runs, floor)
@@ -42,7 +43,7 @@ def further_tests(scratch: Path) -> Iterator[Figure]:
 
 
 def hammer(scratch: Path) -> Iterator[Figure]:
-    with on_lab("lab", "sample:fixed") as target:
+    with target_on("lab", "sample:fixed") as target:
         for threads in (1, 4):
             loads = (Load(200_000, threads, hammer=each) for each in (True, False))
             with_s, without_s = medians(*(partial(run_load, target, load) for load in loads))
@@ -55,7 +56,7 @@ def pine(scratch: Path) -> Iterator[Figure]:
     said: list[str] = []
     statuses: list[int] = []
     sweeping = partial(arthook, "sweep", aar, "--device=lab:arm64", status=1)
-    with on_lab("lab:arm64", aar) as target:
+    with target_on("lab:arm64", aar) as target:
         floor = floor_of(target, lambda on: sweep(on, victim_names(on.hooks)))
         sweep_s, floor_s = medians(sweeping, floor)
         yield ratio("`sweep` of Pine / the floor", sweep_s, floor_s, 1.5)

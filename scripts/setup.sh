@@ -18,7 +18,7 @@ if [ -n "$missing" ]; then
 fi
 
 installed=".venv/installed-${extras:-plain}"
-if ! cmp -s pyproject.toml "$installed"; then
+if ! cmp -s pyproject.toml "$installed" && ! cmp -s pyproject.toml .venv/installed-dev; then
   echo "installing pytest-arthook in .venv"
   python3 -m venv .venv
   .venv/bin/python -m pip install -q --disable-pip-version-check -e ".${extras:+[$extras]}"

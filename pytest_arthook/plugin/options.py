@@ -51,9 +51,10 @@ def pytest_load_initial_conftests(
 ) -> Generator[None, object, object]:
     """Takes --device and --build last, so that a plugin or conftest that has them keeps them."""
     loaded = yield
-    typed = {word.partition("=")[0] for word in args}
+    # Asking the parser takes time. @FILE holds more arguments.
+    typed = {"@" if word.startswith("@") else word.partition("=")[0] for word in args}
     for name in _SELECTING:
-        if typed & {f"--{name}", "--help", "-h"} and _is_free(parser, f"--{name}"):
+        if typed & {f"--{name}", "--help", "-h", "@"} and _is_free(parser, f"--{name}"):
             _add_selecting(parser.getgroup("arthook"), f"--{name}", name)
     return loaded
 

@@ -11,6 +11,7 @@ import pytest
 
 from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.core import progress
+from pytest_arthook.core.config import ProjectConfig, find_config
 from pytest_arthook.core.errors import ArthookError
 from pytest_arthook.core.hooks import Hooks
 from pytest_arthook.core.text import printable
@@ -130,11 +131,16 @@ class Run:
             builds=tuple(self._build_specs()),
             plugins=tuple(map(self._path, option.arthook_plugin)),
             symbols=tuple(map(self._path, option.arthook_symbols)),
-            project=config.rootpath,
+            project=self._project(),
             mode=option.arthook_mode.strip().lower(),
             trust_hammer=option.arthook_trust_hammer,
             **{f"{name}_s": value for name, value in seconds.items() if value is not None},
         )
+
+    def _project(self) -> Path:
+        """After `--build ../other/my.aar`, pytest takes that AAR's folder for the root."""
+        here = self.config.invocation_params.dir
+        return here if find_config(here) != ProjectConfig() else self.config.rootpath
 
     def _build_specs(self) -> list[BuildSpec]:
         config = self.config

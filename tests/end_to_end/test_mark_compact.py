@@ -1,16 +1,11 @@
 """ART 14's mark-compact collector, under which a naive test passes a broken build."""
 
-from contextlib import closing
-
 import pytest
 
-from pytest_arthook.rig.hooks import load_hooks
-from pytest_arthook.rig.plan import make_plan
-from pytest_arthook.rig.rig import Rig
-from pytest_arthook.rig.settings import Settings
 from pytest_arthook.stress.hammer import Load, run_load
 from pytest_arthook.stress.outcome import Outcome
 from tests.support.project import EMPTY_STRESS_TEST
+from tests.support.targets import target_on
 
 pytestmark = pytest.mark.art14
 
@@ -40,11 +35,8 @@ def test_without_ballast_the_repro_is_never_green(project, run):
 
 @pytest.mark.parametrize("run", range(20))
 def test_with_no_hook_the_lab_is_sound_and_the_class_keeps_moving(run):
-    settings, hooks = Settings(devices=("lab:art14",)), load_hooks()
-    plan = make_plan(settings, hooks)
-
-    with closing(Rig(settings, hooks, plan)) as rig:
-        ended = run_load(rig.target(plan.slots[0], None), Load(calls=200_000, threads=4))
+    with target_on("lab:art14") as target:
+        ended = run_load(target, Load(calls=200_000, threads=4))
 
     assert ended.ending.outcome is Outcome.PASSED, ended.ending
     assert ended.evidence["checksum"] == 620002257824

@@ -1,10 +1,12 @@
 """The `moving_gc_stress` and `reproduces` markers, on the lab."""
 
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST
 
 SAMPLES = [f"--build=sample:{name}" for name in ("repro", "inert", "fixed", "rooted")]
@@ -197,6 +199,18 @@ def test_fixtures_and_a_crash_of_another_process(project):
     assert run.status == 0, run
     assert len(run.results) == 5
     assert "test_each[lab-2-rooted]" in run.results
+
+
+def test_options_from_a_file_and_an_aar_from_another_project(project):
+    other = project.path.parent / "other"
+    other.mkdir()
+    (other / "pytest.ini").touch()
+    aar = shutil.copy(framework("rooted"), other)
+    project.write("arthook.toml", '[aliases]\nbench = "lab"')
+    project.write("test_it.py", "def test_it(device, build): assert device.info.is_lab")
+    project.write("options", "--device=bench")
+
+    assert project.pytest("@options", "--build", aar).outcomes == {"test_it[lab-sample]": "passed"}
 
 
 def test_with_no_device_named_a_lab_is_chosen_and_said(project):

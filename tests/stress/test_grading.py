@@ -3,9 +3,19 @@
 import pytest
 
 from pytest_arthook.stress import confidence
+from pytest_arthook.stress.agent import run_agent
 from tests.support.frameworks import framework
+from tests.support.targets import target_on
 
 BEFORE = "current.before(receiver, arguments);"
+FAILS_WITH_PROBES = """start() {
+    String[] jars = System.getProperty("java.class.path").split(":");
+    try (java.util.Scanner own = new java.util.Scanner(new java.io.File(jars[1]), "ISO-8859-1")) {
+        if (own.findWithinHorizon("Larthook/[P]robe;", 0) != null) throw new Error();
+    } catch (java.io.IOException error) {
+        throw new AssertionError(error);
+    }
+}"""
 PLUGIN = """
     from pathlib import Path
     from pytest_arthook import Scenario, hookimpl
@@ -61,6 +71,34 @@ def test_a_site_whose_gc_cannot_return_is_no_window_and_no_pass(project):
 
     assert (run.status, run.json["windows"]) == (2, []), run
     assert "gc() cannot return there" in run.json["results"][0]["doubts"][0]
+
+
+def test_with_none_armed_probes_change_no_result():
+    settings = {
+        "victims": "arthook.victims.InstanceVictim",
+        "calls": 5000,
+        "threads": 2,
+        "hammer": 1,
+    }
+
+    with target_on("lab", "sample:fixed") as target:
+        runs = [
+            run_agent(target, "arthook.stress.HammerPhase", settings, probed=probed)
+            for probed in (True, False)
+        ]
+
+    assert {run.evidence["checksum"] for run in runs} == {
+        sum((x * 31) ^ (x >> 3) for x in range(5000))
+    }
+
+
+def test_a_fault_that_only_the_probed_build_has_is_not_the_builds(project):
+    aar = framework("rooted", Backup={"start() {}": FAILS_WITH_PROBES})
+
+    run = project.arthook("sweep", aar, "--device=lab", "--victim=static")
+
+    assert run.status == 2
+    assert "the probed build fails where the shipped one does not" in run.stdout
 
 
 def test_exact_statistics():
