@@ -1,6 +1,7 @@
 """`arthook check`: each scenario passes a sound build, and catches one that is broken for it."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -120,7 +121,7 @@ def test_a_crash_in_one_case_has_its_source_line_and_the_rest_still_run(project)
     [finding] = result["findings"]
     top = finding["crash"]["frames"][0]
     assert (finding["method"], result["evidence"]["cases_run"]) == ("constructor", 8)
-    assert (top["function"], top["file"], top["line"]) == (
+    assert (top["function"], Path(top["file"]).name, top["line"]) == (
         "Java_arthook_sample_Art_copy",
         "methods.c",
         line,
