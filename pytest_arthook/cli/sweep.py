@@ -14,6 +14,7 @@ from pytest_arthook.cli.on_devices import (
     status_of,
 )
 from pytest_arthook.cli.output import finish
+from pytest_arthook.core.errors import UsageError
 from pytest_arthook.reports.files import ReportFiles
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR, Record
 from pytest_arthook.stress.armings import Arming
@@ -51,6 +52,8 @@ def command(
             return sweep(target, names)
         return replay_site(target, Arming.parse(site, names[0], sites_by_id(target.build)))
 
+    if site is not None and known is not None:
+        raise UsageError("--site cannot go with --known: every other finding would seem to vanish")
     known_file, files = KnownFile(known, update=update_known), ReportFiles(junit=junit, html=html)
     files.check()
     with open_rig(

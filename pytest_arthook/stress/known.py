@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.stress.outcome import Outcome
 
 FORMAT_VERSION = 1
 MOST_BYTES = 4 * 1024 * 1024
@@ -40,7 +41,7 @@ class Change:
 
 
 def keys_of(result: ResultJson) -> set[Key]:
-    return {Key(result["name"], each["signature"], each["method"]) for each in result["findings"]}
+    return {_key({**each, "scenario": result["name"]}) for each in result["findings"]}
 
 
 def change_in(result: ResultJson, known: Iterable[Key]) -> Change:
@@ -55,12 +56,9 @@ def read_known(path: Path) -> set[Key]:
         if path.stat().st_size > MOST_BYTES:
             raise UsageError(f"{path} is over {MOST_BYTES:,} bytes, so no known-findings file")
         content = json.loads(path.read_bytes())
-        if content["version"] != FORMAT_VERSION:
+        if str(content["version"]) != str(FORMAT_VERSION):
             raise UsageError(f"{path} has format {content['version']!r}; upgrade pytest-arthook")
-        return {
-            Key(*(each[name].strip() for name in ("scenario", "signature", "method")))
-            for each in content["findings"]
-        }
+        return set(map(_key, content["findings"]))
     except FileNotFoundError:
         raise UsageError(f"there is no {path}; --update-known writes it") from None
     except (OSError, ValueError, RecursionError) as error:
@@ -78,17 +76,20 @@ def update_known(path: Path, results: Iterable[ResultJson]) -> None:
     before = read_known(path) if path.exists() else set()
     content: Any = json.loads(path.read_bytes()) if path.exists() else {"version": FORMAT_VERSION}
     found = {key for result in results for key in keys_of(result)}
+    # Were this known, a build that does not even start would pass the gate.
+    found -= {key for key in found if key.signature == Outcome.FAILED_TO_START.value}
     vanished = {key for result in results for key in change_in(result, before).vanished} - found
-    kept = [
-        each
-        for each in content.get("findings", [])
-        if Key(each["scenario"], each["signature"], each["method"]) not in vanished
-    ]
+    kept = [each for each in content.get("findings", []) if _key(each) not in vanished]
     content["findings"] = kept + [asdict(key) for key in sorted(found - before)]
     try:
         path.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _key(entry: Mapping[str, str]) -> Key:
+    """A paste from a web page can have other spaces."""
+    return Key(*(" ".join(entry[name].split()) for name in ("scenario", "signature", "method")))
 
 
 def _is_unsure(result: ResultJson) -> bool:

@@ -65,6 +65,7 @@ def test_marker(project, marker, said):
         ("compare sample:repro text.aar", "is not an AAR"),
         ("sweep sample:repro --site nonsense", "is no site of this build"),
         ("sweep sample:repro --update-known", "needs --known"),
+        ("sweep sample:repro --site call:5:1 --known k.json", "cannot go with --known"),
         ("run sample:fixed Gone.java", "cannot read"),
         ("hammer sample:fixed --calls 0", "calls must be"),
     ],

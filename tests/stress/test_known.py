@@ -21,6 +21,22 @@ def test_format_1_however_it_is_saved(tmp_path, encoding):
     assert read_known(tmp_path / "known.json") == {Key(**OLD)}
 
 
+def test_an_entry_pasted_with_other_spaces_matches_and_can_vanish(tmp_path):
+    path = tmp_path / "known.json"
+    path.write_text(json.dumps({**FILE, "findings": [{**OLD, "signature": "SIGSEGV\xa0in é "}]}))
+    assert read_known(path) == {Key(**OLD)}
+
+    update_known(path, [result()])
+
+    assert read_known(path) == set()
+
+
+def test_a_build_that_does_not_start_is_never_made_known(tmp_path):
+    update_known(tmp_path / "known.json", [result({**OLD, "signature": "failed-to-start"}, OLD)])
+
+    assert read_known(tmp_path / "known.json") == {Key(**OLD)}
+
+
 def test_nothing_vanishes_from_a_run_that_was_unsure():
     assert change_in(result(), [Key(**OLD)]).vanished == [Key(**OLD)]
     assert not change_in(result(doubts=["the time ran out"]), [Key(**OLD)])
