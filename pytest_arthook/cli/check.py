@@ -18,9 +18,10 @@ from pytest_arthook.cli.known_file import KnownFile
 from pytest_arthook.cli.on_devices import framework, status_of
 from pytest_arthook.cli.output import NO_ANSWER, finish
 from pytest_arthook.core.errors import ToolError
+from pytest_arthook.devices.leases import DEFAULT_WAIT_S
 from pytest_arthook.reports.files import ReportFiles
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR, Record
-from pytest_arthook.stress.target import DEFAULT_STALL_S
+from pytest_arthook.stress.target import DEFAULT_RECONNECT_S, DEFAULT_STALL_S
 
 SUITE = Path(__file__).parent.parent / "suite"
 # Every step has a deadline of its own. This is for pytest itself.
@@ -46,6 +47,8 @@ def command(
     plugins: options.Plugins = None,
     symbols: options.SymbolDirs = None,
     mode: options.Mode = "shell",
+    lease_wait: options.LeaseWait = DEFAULT_WAIT_S,
+    reconnect: options.Reconnect = DEFAULT_RECONNECT_S,
     stall: options.Stall = DEFAULT_STALL_S,
     trust_hammer: options.TrustHammer = False,
     results: options.ResultsDir = DEFAULT_RESULTS_DIR,
@@ -64,6 +67,8 @@ def command(
         "plugin": plugins,
         "symbols": symbols,
         "mode": [mode],
+        "lease-wait": [lease_wait],
+        "reconnect": [reconnect],
         "stall": [stall],
         "results": [results],
         "known": [known] if known and not update_known else [],

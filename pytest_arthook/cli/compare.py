@@ -10,13 +10,14 @@ import typer
 from pytest_arthook.cli import options
 from pytest_arthook.cli.on_devices import framework, open_rig, record_of, settings_of
 from pytest_arthook.cli.output import FINDING, GOOD, NO_ANSWER, finish
+from pytest_arthook.devices.leases import DEFAULT_WAIT_S
 from pytest_arthook.reports.files import ReportFiles
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR, Record
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.stress.compare import DEFAULT_RUNS, Comparison, compare
 from pytest_arthook.stress.hammer import Load
-from pytest_arthook.stress.target import DEFAULT_STALL_S
+from pytest_arthook.stress.target import DEFAULT_RECONNECT_S, DEFAULT_STALL_S
 from pytest_arthook.stress.verdict import Verdict, worst
 from pytest_arthook.stress.victims import victim_names
 
@@ -42,6 +43,8 @@ def command(
     plugins: options.Plugins = None,
     symbols: options.SymbolDirs = None,
     mode: options.Mode = "shell",
+    lease_wait: options.LeaseWait = DEFAULT_WAIT_S,
+    reconnect: options.Reconnect = DEFAULT_RECONNECT_S,
     stall: options.Stall = DEFAULT_STALL_S,
     trust_hammer: options.TrustHammer = False,
     results: options.ResultsDir = DEFAULT_RESULTS_DIR,
@@ -56,7 +59,10 @@ def command(
     files.check()
     pairs: dict[str, Comparison] = {}
     records: list[Record] = []
-    with open_rig(settings_of(specs, devices, plugins, symbols, mode, stall, trust_hammer)) as rig:
+    settings = settings_of(
+        specs, devices, plugins, symbols, mode, lease_wait, reconnect, stall, trust_hammer
+    )
+    with open_rig(settings) as rig:
         names = list(dict.fromkeys(victims or victim_names(rig.hooks)))
         load = Load(calls, threads, names[0])
         for slot in rig.plan.slots:

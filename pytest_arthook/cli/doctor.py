@@ -16,9 +16,10 @@ from pytest_arthook.cli import options
 from pytest_arthook.cli.on_devices import open_rig, settings_of
 from pytest_arthook.cli.output import GOOD, NO_ANSWER, finish
 from pytest_arthook.core.errors import ArthookError
+from pytest_arthook.devices.leases import DEFAULT_WAIT_S
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.stress.self_test import Check, self_test
-from pytest_arthook.stress.target import DEFAULT_STALL_S
+from pytest_arthook.stress.target import DEFAULT_RECONNECT_S
 
 _HOST_NEEDS: dict[str, Callable[[], Path]] = {
     "java": lambda: toolchain.jdk_tool("java"),
@@ -31,6 +32,8 @@ _HOST_NEEDS: dict[str, Callable[[], Path]] = {
 def command(
     devices: options.Devices = None,
     mode: options.Mode = "shell",
+    lease_wait: options.LeaseWait = DEFAULT_WAIT_S,
+    reconnect: options.Reconnect = DEFAULT_RECONNECT_S,
     bundle: Annotated[
         Path, typer.Option(metavar="FILE", help="Where to save the zip for a bug report.")
     ] = Path("arthook-doctor.zip"),
@@ -39,7 +42,7 @@ def command(
     """Check this host, then prove the tool on a device, with no AAR and no NDK."""
     checks = list(_check_host())
     if all(check.passed for check in checks):
-        checks += _check_devices(settings_of([], devices, None, None, mode, DEFAULT_STALL_S))
+        checks += _check_devices(settings_of([], devices, None, None, mode, lease_wait, reconnect))
     content = {
         "pytest_arthook": version("pytest-arthook"),
         "host": f"{platform.platform()}, Python {platform.python_version()}",

@@ -29,6 +29,5 @@ class KnownFile:
             return []
         lines = [line for record in records for line in change_in(record, self._keys).lines()]
         found = {key for record in records for key in keys_of(record)}
-        return list(dict.fromkeys(lines)) or [
-            f"no change from the known findings ({len(found)} seen)"
-        ]
+        unchanged = f"wrote {self._path}" if self._update else "no change from the known findings"
+        return list(dict.fromkeys(lines)) or [f"{unchanged} ({len(found)} seen)"]

@@ -5,15 +5,17 @@ import sys
 import traceback
 from importlib import import_module
 from importlib.metadata import version
+from typing import NoReturn
 
 import typer
 
-from pytest_arthook.cli.output import FINDING, GOOD, NO_ANSWER, print_json
+from pytest_arthook.cli.output import NO_ANSWER, Finished, print_json
 from pytest_arthook.core.errors import ArthookError
 from pytest_arthook.core.text import printable
 
 # Each is `command` in the module of its name. Only the one that is asked for is imported.
 COMMANDS = ("check", "compare", "sweep", "hammer", "run", "triage", "devices", "doctor", "lab")
+TYPER_INTERRUPTED = 130
 
 
 def _application(first_word: str) -> typer.Typer:
@@ -46,15 +48,22 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         _application(words[0] if words else "")(prog_name="arthook")
+    except Finished:
+        raise
     except SystemExit as leaving:
-        # typer has a status of its own for Ctrl-C.
-        sys.exit(leaving.code if leaving.code in (None, GOOD, FINDING) else NO_ANSWER)
+        if leaving.code:
+            is_interrupted = leaving.code == TYPER_INTERRUPTED
+            _give_up("interrupted" if is_interrupted else "bad arguments; see --help", words)
     except (ArthookError, OSError) as error:
-        if "--json" in words:
-            print_json({"error": str(error)})
-        print(printable(f"arthook: {error}"), file=sys.stderr)
-        sys.exit(NO_ANSWER)
-    except Exception:
+        _give_up(str(error), words)
+    except Exception as error:
         # Python's own status for this is 1, which would read as a finding.
         traceback.print_exc()
-        sys.exit(NO_ANSWER)
+        _give_up(f"internal error: {error!r}", words)
+
+
+def _give_up(reason: str, words: list[str]) -> NoReturn:
+    if "--json" in words:
+        print_json({"error": reason})
+    print(printable(f"arthook: {reason}"), file=sys.stderr)
+    sys.exit(NO_ANSWER)

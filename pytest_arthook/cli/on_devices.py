@@ -19,7 +19,7 @@ from pytest_arthook.rig.settings import Settings
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.stress.known import Key, change_in
 from pytest_arthook.stress.result import Result
-from pytest_arthook.stress.target import Target
+from pytest_arthook.stress.target import DEFAULT_STALL_S, Target
 
 
 def framework(source: str) -> BuildSpec:
@@ -37,7 +37,9 @@ def settings_of(
     plugins: Sequence[Path] | None,
     symbols: Sequence[Path] | None,
     mode: str,
-    stall_s: float,
+    lease_wait_s: float,
+    reconnect_s: float,
+    stall_s: float = DEFAULT_STALL_S,
     trust_hammer: bool = False,
 ) -> Settings:
     return Settings(
@@ -46,6 +48,8 @@ def settings_of(
         plugins=tuple(path.expanduser() for path in plugins or ()),
         symbols=tuple(path.expanduser() for path in symbols or ()),
         mode=mode.strip().lower(),
+        lease_wait_s=lease_wait_s,
+        reconnect_s=reconnect_s,
         stall_s=stall_s,
         trust_hammer=trust_hammer,
     )
@@ -89,9 +93,8 @@ def status_of(records: Sequence[Record], known: set[Key] | None = None) -> int:
     def is_no_answer(record: Record) -> bool:
         return bool(record["doubts"]) or record["status"] == "error"
 
-    if not records or any(
-        each["outcome"] == "skipped" for each in records if each["name"] == "moving-gc"
-    ):
+    skipped = [each["name"] for each in records if each["outcome"] == "skipped"]
+    if "moving-gc" in skipped or len(skipped) == len(records):
         return NO_ANSWER
     if any(map(is_finding, records)):
         return FINDING

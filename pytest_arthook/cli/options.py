@@ -58,6 +58,24 @@ Stall = Annotated[
         help="How long a process may make no progress before it counts as hung.",
     ),
 ]
+LeaseWait = Annotated[
+    float,
+    typer.Option(
+        "--lease-wait",
+        "--arthook-lease-wait",
+        metavar="SECONDS",
+        help="How long to wait for a device that another run holds.",
+    ),
+]
+Reconnect = Annotated[
+    float,
+    typer.Option(
+        "--reconnect",
+        "--arthook-reconnect",
+        metavar="SECONDS",
+        help="How long to wait for a device that was lost.",
+    ),
+]
 TrustHammer = Annotated[
     bool,
     typer.Option(

@@ -4,12 +4,14 @@ import json
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-import typer
-
 from pytest_arthook.core.text import printable
 
 GOOD, FINDING, NO_ANSWER = 0, 1, 2
 JSON_VERSION = 1
+
+
+class Finished(SystemExit):
+    """A command has printed its answer."""
 
 
 def print_json(content: Mapping[str, Any]) -> None:
@@ -21,4 +23,4 @@ def finish(status: int, content: Mapping[str, Any], text: str, *, as_json: bool)
         print_json(content)
     else:
         print(printable(text))
-    raise typer.Exit(status)
+    raise Finished(status)

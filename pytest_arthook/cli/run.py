@@ -15,8 +15,9 @@ from pytest_arthook.cli.on_devices import (
     texts_of,
 )
 from pytest_arthook.cli.output import finish
+from pytest_arthook.devices.leases import DEFAULT_WAIT_S
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR
-from pytest_arthook.stress.target import DEFAULT_STALL_S
+from pytest_arthook.stress.target import DEFAULT_RECONNECT_S
 from pytest_arthook.stress.user_main import DEFAULT_TIMEOUT_S, run_main
 
 
@@ -31,13 +32,16 @@ def command(
     plugins: options.Plugins = None,
     symbols: options.SymbolDirs = None,
     mode: options.Mode = "shell",
+    lease_wait: options.LeaseWait = DEFAULT_WAIT_S,
+    reconnect: options.Reconnect = DEFAULT_RECONNECT_S,
     results: options.ResultsDir = DEFAULT_RESULTS_DIR,
     as_json: options.AsJson = False,
 ) -> None:
     """Run your own main against a build."""
-    with open_rig(
-        settings_of([framework(build)], devices, plugins, symbols, mode, DEFAULT_STALL_S)
-    ) as rig:
+    settings = settings_of(
+        [framework(build)], devices, plugins, symbols, mode, lease_wait, reconnect
+    )
+    with open_rig(settings) as rig:
         records = on_each_device(
             rig, "run", results, lambda on: run_main(on, source, arguments or [], timeout)
         )

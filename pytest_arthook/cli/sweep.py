@@ -15,12 +15,13 @@ from pytest_arthook.cli.on_devices import (
 )
 from pytest_arthook.cli.output import finish
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.devices.leases import DEFAULT_WAIT_S
 from pytest_arthook.reports.files import ReportFiles
 from pytest_arthook.reports.record import DEFAULT_RESULTS_DIR, Record
 from pytest_arthook.stress.armings import Arming
 from pytest_arthook.stress.sites import sites_by_id
 from pytest_arthook.stress.sweep import Sweep, replay_site, sweep
-from pytest_arthook.stress.target import DEFAULT_STALL_S, Target
+from pytest_arthook.stress.target import DEFAULT_RECONNECT_S, DEFAULT_STALL_S, Target
 from pytest_arthook.stress.victims import victim_names
 
 
@@ -37,6 +38,8 @@ def command(
     plugins: options.Plugins = None,
     symbols: options.SymbolDirs = None,
     mode: options.Mode = "shell",
+    lease_wait: options.LeaseWait = DEFAULT_WAIT_S,
+    reconnect: options.Reconnect = DEFAULT_RECONNECT_S,
     stall: options.Stall = DEFAULT_STALL_S,
     trust_hammer: options.TrustHammer = False,
     results: options.ResultsDir = DEFAULT_RESULTS_DIR,
@@ -56,9 +59,18 @@ def command(
         raise UsageError("--site cannot go with --known: every other finding would seem to vanish")
     known_file, files = KnownFile(known, update=update_known), ReportFiles(junit=junit, html=html)
     files.check()
-    with open_rig(
-        settings_of([framework(build)], devices, plugins, symbols, mode, stall, trust_hammer)
-    ) as rig:
+    settings = settings_of(
+        [framework(build)],
+        devices,
+        plugins,
+        symbols,
+        mode,
+        lease_wait,
+        reconnect,
+        stall,
+        trust_hammer,
+    )
+    with open_rig(settings) as rig:
         records = on_each_device(rig, "sweep", results, run)
     files.write(records)
     status = status_of(records, known_file.keys_after(records))

@@ -15,15 +15,29 @@ from pytest_arthook.core.extensions import Adapter, Scenario, Victim
 
 hookimpl = pluggy.HookimplMarker("arthook")
 
+_ITEM_TYPES = {
+    "arthook_adapters": Adapter,
+    "arthook_victims": Victim,
+    "arthook_scenarios": Scenario,
+    "arthook_signatures": Path,
+}
+
+
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        """As in pytest, a hook's name is enough. An ignored scenario would read as a pass."""
+        marked = super().parse_hookimpl_opts(plugin, name)
+        return {} if marked is None and name in _ITEM_TYPES else marked
+
 
 class Hooks:
     """What the registered plugins offer, the last registered first."""
 
     def __init__(self, plugins: Iterable[object] = ()) -> None:
-        self._manager = pluggy.PluginManager("arthook")
+        self._manager = _Manager("arthook")
         self._manager.add_hookspecs(hookspecs)
         for plugin in plugins:
-            self.register(plugin)
+            self._manager.register(plugin)
 
     def register(self, plugin: object) -> None:
         if self._manager.is_registered(plugin):
@@ -33,6 +47,8 @@ class Hooks:
             self._manager.check_pending()
         except pluggy.PluginValidationError as error:
             raise UsageError(f"{getattr(plugin, '__file__', plugin)}: {error}") from error
+        for name in _ITEM_TYPES.keys() & set(dir(plugin)):
+            _try_hook(plugin, name)
 
     def register_users(self, files: Iterable[Path], project: Path) -> None:
         """Packages with an `arthook` entry point, then the files in arthook.toml, then these."""
@@ -56,6 +72,18 @@ class Hooks:
 
     def _gather(self, hook: str) -> list[Any]:
         return [item for items in getattr(self._manager.hook, hook)() for item in items]
+
+
+def _try_hook(plugin: object, name: str) -> None:
+    """Now, while its mistake can still be a message."""
+    kind = _ITEM_TYPES[name]
+    where = f"{getattr(plugin, '__file__', plugin)}: {name} must return a list of {kind.__name__}"
+    try:
+        items = list(getattr(plugin, name)())
+    except Exception as error:
+        raise UsageError(f"{where}: {error!r}") from error
+    if not all(isinstance(item, kind) for item in items):
+        raise UsageError(where)
 
 
 def _import_file(path: Path) -> ModuleType:

@@ -10,6 +10,7 @@ from pytest_arthook.builds.build import Build
 from pytest_arthook.core.config import find_config
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.devices import selectors
+from pytest_arthook.plugin.late_markers import ADVICE
 from pytest_arthook.plugin.markers import reproduces_markers, stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
 from pytest_arthook.rig.rig import Rig
@@ -105,8 +106,9 @@ class Cases:
 
     def _check_markers(self, item: pytest.Item, case: Case | None) -> None:
         names = getattr(item, "fixturenames", ())
-        if (marker := stress_marker(item)) and case is None:
-            raise UsageError("moving_gc_stress needs a pytest function, not a unittest method")
+        marker = stress_marker(item)
+        if marker and not (case and case.slots and (case.build or not self._rig().plan.builds)):
+            raise UsageError(f"moving_gc_stress came too late: {ADVICE}")
         if marker:
             marker.check_victim(self._rig().hooks)
         if case and case.build is None and (marker or "arthook_build" in names):

@@ -9,6 +9,7 @@ import pytest
 from pytest_arthook.core.errors import ArthookError, DeviceLost
 from pytest_arthook.core.text import printable
 from pytest_arthook.plugin.cases import case_of
+from pytest_arthook.plugin.late_markers import ACTED_ON
 from pytest_arthook.plugin.markers import stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
 from pytest_arthook.plugin.trial import Trial
@@ -33,8 +34,10 @@ class Phases:
         trial = self._trial_of(pyfuncitem)
         if borrows_device(pyfuncitem):
             pyfuncitem.funcargs["device"] = trial.device
+        acted_on = pyfuncitem.stash[ACTED_ON] = {"reproduces"}
         if marker := stress_marker(pyfuncitem):
             trial.run_stress(marker)
+            acted_on.add("moving_gc_stress")
             _require_reproduction(trial)
         pyfuncitem.stash[_BODY_BEGAN] = True
         try:

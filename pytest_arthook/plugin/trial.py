@@ -18,7 +18,12 @@ from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.ui import LazyUi
 from pytest_arthook.plugin.cases import Case, case_of
-from pytest_arthook.plugin.markers import ReproducesMarker, StressMarker, reproduces_markers
+from pytest_arthook.plugin.markers import (
+    ReproducesMarker,
+    StressMarker,
+    reproduces_markers,
+    stress_marker,
+)
 from pytest_arthook.reports.record import Record, Subject, make_record
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
@@ -104,6 +109,8 @@ class Trial:
         return [self.rig.device(slot) for slot in self.rig.plan.slots]
 
     def stress_figures(self) -> Any:
+        if stress_marker(self.item) is None:
+            raise UsageError("name `stress` among the test's arguments, so that it runs")
         return _LateFigures(self)
 
     def run_stress(self, marker: StressMarker) -> None:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import pytest
 
 from pytest_arthook.plugin import short_names
+from pytest_arthook.plugin.late_markers import MARKERS
 
 if TYPE_CHECKING:
     from pytest_arthook.plugin.run import Run
 
-_MARKERS = ("moving_gc_stress", "reproduces")
 _SIGNS_OF_USE = ("device", "build", "json", "junit", "html")
 
 
@@ -46,7 +46,7 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if (
         "arthook_trial" in metafunc.fixturenames
-        or any(map(metafunc.definition.get_closest_marker, _MARKERS))
+        or any(map(metafunc.definition.get_closest_marker, MARKERS))
         or (is_selecting(metafunc.config) and short_names.borrows_device(metafunc))
     ):
         wake(metafunc.config).parametrize(metafunc)

@@ -23,6 +23,7 @@ class Step(str, Enum):
     FIRST_CALL = "first-call"
     CALL = "call"
     THROW = "throw"
+    WARM_CALL = "warm-call"
     REMOVE = "remove"
 
     @property
@@ -43,6 +44,7 @@ _DURING = {
     Step.FIRST_CALL: "in the first hooked call of",
     Step.CALL: "in a hooked call of",
     Step.THROW: "in a throwing call of",
+    Step.WARM_CALL: "in a later hooked call of",
     Step.REMOVE: "while removing the hook from",
 }
 
@@ -89,7 +91,17 @@ def plan(victim: str, stage: Stage, first_round: Trace, second_round: Trace) -> 
     for trace, once_only in ((second_round, False), (first_round, True)):
         for step in _STEPS_OF[stage]:
             _merge(path, list(_hits(victim, step, trace[step], once_only)))
+    if stage is Stage.CALL:
+        path += _warm_path(victim, first_round, second_round)
     return path
+
+
+def _warm_path(victim: str, first_round: Trace, second_round: Trace) -> list[Arming]:
+    """All of its sites, if it differs at all: it may share them and only leave out the guard."""
+    for trace, once_only in ((second_round, False), (first_round, True)):
+        if trace[Step.WARM_CALL] != trace[Step.CALL]:
+            return list(_hits(victim, Step.WARM_CALL, trace[Step.WARM_CALL], once_only))
+    return []
 
 
 def _hits(victim: str, step: Step, sites: Sequence[Site], once_only: bool) -> Iterator[Arming]:

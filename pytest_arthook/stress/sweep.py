@@ -82,6 +82,9 @@ def sweep(
         runs += probing.runs
     else:
         _grade_unarmed(result, target, traces, ballast)
+    if result.findings and (not result.path or any(not each.provoked for each in result.findings)):
+        # So that listing this fault as known does not make a pass of it.
+        result.doubts.append("the sweep stopped short, as the build fails with no probe armed")
     result.absorb(runs)
     return result
 

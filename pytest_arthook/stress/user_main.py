@@ -38,9 +38,13 @@ def run_main(
         target, "arthook.stress.UserMain", settings, programs=[program], start_framework=False
     )
     result = MainRun("main", output="".join(f"{line}\n" for line in run.transcript.output))
-    called_exit_0 = run.transcript.status == 0 and run.ending.outcome is Outcome.INCONCLUSIVE
-    if not called_exit_0:
+    called_exit_0 = run.transcript.status == 0 and not run.transcript.last("end")
+    if not called_exit_0 or run.ending.outcome is not Outcome.INCONCLUSIVE:
         replay = target.replay("run", "--", str(source.absolute()), *arguments)
-        result.add(Finding(run.ending, "main", f"the main of {source.name}", replay))
+        # An exception may be the program's own mistake, so it reproduces nothing.
+        provoked = run.ending.outcome is not Outcome.THREW
+        provocation = f"the main of {source.name}"
+        result.add(Finding(run.ending, "main", provocation, replay, provoked=provoked))
+    result.evidence["lines_printed"] = len(run.transcript.output)
     result.absorb([run])
     return result

@@ -66,6 +66,7 @@ def test_marker(project, marker, said):
         ("sweep sample:repro --site nonsense", "is no site of this build"),
         ("sweep sample:repro --update-known", "needs --known"),
         ("sweep sample:repro --site call:5:1 --known k.json", "cannot go with --known"),
+        ("sweep sample:repro --bogus", "No such option"),
         ("run sample:fixed Gone.java", "cannot read"),
         ("hammer sample:fixed --calls 0", "calls must be"),
     ],

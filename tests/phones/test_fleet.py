@@ -106,6 +106,7 @@ def test_two_runs_never_share_a_device(project, peer, holder_is_killed):
     assert (project.path / "visits").read_text() == "x"
     assert f"pid {first.process.pid}" in project.arthook("devices").stdout
     assert "still held" in project.pytest("--device=T", "--arthook-lease-wait=0").output
+    assert "still held" in project.arthook("doctor", "--lease-wait=0").output
     if holder_is_killed:
         first.process.kill()
     project.write("go", "")

@@ -8,7 +8,10 @@ import arthook.Unsupported;
 /** The life of one hook. Tracing and arming run the same cycle, so that hit counts carry over. */
 final class Cycle {
     /** The host names a step by its position here. */
-    enum Step { INSTALL, FIRST_CALL, CALL, THROW, REMOVE }
+    enum Step { INSTALL, FIRST_CALL, CALL, THROW, WARM_CALL, REMOVE }
+
+    /** Enough for a framework to change to a fast path. */
+    private static final int CALLS_TO_WARM = 1000;
 
     interface Observer {
         /** Who hears the sites of this step, or null. */
@@ -31,7 +34,11 @@ final class Cycle {
     static void run(Subject subject, Observer observer) throws Throwable {
         Cycle cycle = new Cycle(subject);
         for (Step step : Step.values()) {
-            Probe.listen(observer.listenerFor(step));
+            Probe.Listener listener = observer.listenerFor(step);
+            if (step == Step.WARM_CALL && listener != null) {
+                for (int x = 0; x < CALLS_TO_WARM; x++) subject.call(x);
+            }
+            Probe.listen(listener);
             try {
                 cycle.take(step);
             } finally {
