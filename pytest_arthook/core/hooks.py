@@ -68,7 +68,7 @@ class Hooks:
         return self._gather("arthook_scenarios")
 
     def signature_files(self) -> list[Path]:
-        return self._gather("arthook_signatures")
+        return [Path(each) for each in self._gather("arthook_signatures")]
 
     def _gather(self, hook: str) -> list[Any]:
         return [item for items in getattr(self._manager.hook, hook)() for item in items]
@@ -79,10 +79,12 @@ def _try_hook(plugin: object, name: str) -> None:
     kind = _ITEM_TYPES[name]
     where = f"{getattr(plugin, '__file__', plugin)}: {name} must return a list of {kind.__name__}"
     try:
-        items = list(getattr(plugin, name)())
+        returned = getattr(plugin, name)()
+        items = list(returned)
     except Exception as error:
         raise UsageError(f"{where}: {error!r}") from error
-    if not all(isinstance(item, kind) for item in items):
+    accepted = (Path, str) if kind is Path else kind
+    if isinstance(returned, str) or not all(isinstance(item, accepted) for item in items):
         raise UsageError(where)
 
 

@@ -29,6 +29,6 @@ def arthook_scenarios() -> Iterable[Scenario]:
 
 
 @hookspec
-def arthook_signatures() -> Iterable[Path]:
+def arthook_signatures() -> Iterable[Path | str]:
     """TOML files of crash signatures and known log lines."""
     return ()

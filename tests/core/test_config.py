@@ -35,7 +35,7 @@ def test_mistakes(tmp_path, content, said):
     ("text", "said"),
     [
         ("def arthook_victims(): return 1", "arthook_victims must return a list of Victim"),
-        ("def arthook_signatures(): return ['a.toml']", "must return a list of Path"),
+        ("def arthook_signatures(): return 'a.toml'", "must return a list of Path"),
         ("1 / 0", "failed to load: ZeroDivisionError"),
         (
             "from pytest_arthook import hookimpl\n@hookimpl\ndef arthook_victim(): ...",
