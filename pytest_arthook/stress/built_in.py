@@ -16,6 +16,7 @@ def arthook_scenarios() -> Iterable[Scenario]:
         Scenario("gc-starvation", device_app("scenarios", "Starvation.java"), has_control=True),
         Scenario("patch-race", device_app("scenarios", "PatchRace.java")),
         Scenario("deadlock", device_app("scenarios", "Deadlock.java"), has_control=True),
+        Scenario("stack-traces", device_app("scenarios", "StackTraces.java"), has_control=True),
         Scenario("shapes", shapes_source()),
         Scenario("method-kinds", device_app("scenarios", "Kinds.java")),
         Scenario("hot-calls", device_app("scenarios", "HotCalls.java")),

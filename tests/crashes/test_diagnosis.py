@@ -69,6 +69,12 @@ CASES = {
             {"frames": frames("art::ArtMethod::GetDexFile")},
         ),
     ],
+    "stale-class-in-stack-trace": [
+        (
+            crash("@/lib64/libart.so < art::Thread::InternalStackTraceToStackTraceElementArray()"),
+            {"signal": "SIGABRT"},
+        )
+    ],
     "hook-not-refreshed-after-compaction": [
         (
             crash("artQuickGenericJniTrampoline"),

@@ -85,7 +85,7 @@ def test_rooted_passes_through_pytest(project):
     )
 
     assert run.status == 0, run
-    assert "7 passed, 1 skipped" in run.stdout
+    assert "8 passed, 1 skipped" in run.stdout
     assert run.results["test_scenario[hot-calls-lab-rooted]"]["detail"] == "this runtime has no JIT"
 
 
@@ -95,6 +95,16 @@ def test_fixed_fails_on_starvation_alone(project):
     assert run.status == 1
     failed = {name: each for name, each in outcomes(run).items() if each != "passed"}
     assert failed == {"gc-starvation": "out-of-memory", "hot-calls": "skipped"}
+
+
+@pytest.mark.parametrize("device", ["lab", pytest.param("lab:art14", marks=pytest.mark.art14)])
+def test_a_guard_alone_leaves_the_backup_in_stack_traces(project, device):
+    guard_alone = framework("fixed", Backup={"Art.runAsTarget(target, slot);": ""})
+
+    run = check(project, guard_alone, "--scenario=stack-traces", device=device)
+
+    assert (run.status, outcomes(run)) == (1, {"stack-traces": "crashed"}), run
+    assert run.json["scenarios"][0]["findings"][0]["diagnosis"] == "stale-class-in-stack-trace"
 
 
 @pytest.mark.parametrize("name", BREAKS)

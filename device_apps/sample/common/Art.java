@@ -22,6 +22,9 @@ public final class Art {
     /** Overwrites the slot's ArtMethod with a private copy of the target's. */
     static native void copy(Member target, Method slot);
 
+    /** Makes the backup's frames name the target, so that no stack trace holds the backup. */
+    static native void runAsTarget(Member target, Method backup);
+
     /** Copies where the target's class is now into its backup. */
     public static native void refresh(Member target, Method backup);
 

@@ -22,6 +22,7 @@ final class Backup {
         method = slot;
         Art.moveOutOfHeap(slot);
         Art.copy(target, slot);
+        Art.runAsTarget(target, slot);
     }
 
     Object call(Object receiver, Object[] arguments) throws ReflectiveOperationException {
