@@ -30,7 +30,7 @@ def reasons(run):
         ("repro", "fixed", "fixed", 0, "the guard refused the GC"),
         ("repro", "rooted", "fixed", 0, "the backup followed its class"),
         ("repro", "inert", "not-fixed", 1, "still open"),
-        ("repro", "repro", "not-fixed", 1, "still open"),
+        pytest.param("repro", "repro", "not-fixed", 1, "still open", marks=pytest.mark.slow),
         ("rooted", "fixed", "not-reproduced", 2, "neither the probes nor 2 runs"),
         ("rooted", "repro", "not-fixed", 1, "new in the fixed build"),
     ],

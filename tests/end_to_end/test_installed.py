@@ -40,7 +40,7 @@ def repository(tmp_path):
     return copy
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_installed_outside_the_checkout(project, repository, source):
     requirement = f"git+{repository.as_uri()}"
     if source == "wheel":
