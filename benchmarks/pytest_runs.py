@@ -23,10 +23,14 @@ def unused(scratch: Path) -> Iterator[Figure]:
     """Other plugins are left out, as they would hide this one's share."""
     test = scratch / "test_plain.py"
     test.write_text("def test_plain(): pass\n")
-    env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    (scratch / "empty_plugin.py").touch()
+    env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(scratch)}
     run = partial(python, "-m", "pytest", test, env=env)
     ours = partial(run, "-p", "pytest_arthook.plugin")
-    with_s, without_s, both_s = medians(ours, run, partial(ours, "-p", "xdist.plugin"), rounds=61)
+    # -p reads every package's entry points, as an ordinary run does with or without this plugin.
+    without = partial(run, "-p", "empty_plugin")
+    both = partial(ours, "-p", "xdist.plugin")
+    with_s, without_s, both_s = medians(ours, without, both, rounds=61)
     yield ratio("one plain test, with the plugin / without", with_s, without_s, 1.05)
     yield ratio("the same, counting xdist, which comes with it", both_s, without_s)
 
