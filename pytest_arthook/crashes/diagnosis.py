@@ -34,6 +34,23 @@ class Diagnosis:
 
 
 @dataclass(frozen=True)
+class RunFacts:
+    """What is known of the live run in which a crash happened. None is unknown."""
+
+    # gc, call, unhook, hook, stack or suspend.
+    rival: str | None = None
+    # As ART logs it, such as "concurrent copying".
+    collector: str | None = None
+    has_jit: bool | None = None
+    gc_ran: bool | None = None
+    class_moved: bool | None = None
+    # Whether the victim has a receiver, an object argument or an object result.
+    has_references: bool | None = None
+    # install, call or remove.
+    stage: str | None = None
+
+
+@dataclass(frozen=True)
 class LogFinding:
     name: str
     line: str
@@ -71,7 +88,12 @@ class Knowledge:
         return knowledge
 
     def diagnose(
-        self, crash: Crash, *, log: Iterable[str] = (), hooked: bool = False
+        self,
+        crash: Crash,
+        *,
+        log: Iterable[str] = (),
+        hooked: bool = False,
+        run: RunFacts | None = None,
     ) -> Diagnosis | None:
         """`hooked` says that a framework was loaded; else the crash or the log has to show one."""
         facts = _facts(crash, log)
