@@ -1,0 +1,134 @@
+"""What was released keeps working: programs written against it, and files stored with it."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.released.surface import COMMANDS, LAB, MAIN, options_in, typed_keys
+from tests.support.project import ROOT
+
+DATA = Path(__file__).with_name("data")
+OPTIONS = dict(line.split(": ") for line in (DATA / "options.txt").read_text().splitlines())
+KNOWN = json.loads((DATA / "known-findings.json").read_text())["findings"]
+
+
+@pytest.fixture
+def old_project(project):
+    shutil.copytree(DATA / "project", project.path, dirs_exist_ok=True)
+    return project
+
+
+def missing_keys(name, document):
+    return set((DATA / f"keys/{name}.txt").read_text().splitlines()) - typed_keys(document)
+
+
+@pytest.mark.parametrize("command", OPTIONS)
+def test_options(project, command):
+    words = [] if command == "pytest" else command.split()
+    shown = project.arthook(*words, "--help") if words else project.pytest("--help")
+
+    assert set(OPTIONS[command].split()) <= options_in(shown.stdout)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_json_of_a_command(project, name):
+    project.write("Main.java", MAIN)
+    crash = ROOT / "tests/data/crash-logs/a13_arm64_tombstone_full.txt"
+    shutil.copy(crash, project.path / "crash.txt")
+
+    document = project.arthook(*COMMANDS[name], "--json").json
+
+    assert document["version"] == 1
+    assert missing_keys(name, document) == set()
+
+
+def test_the_first_example_and_the_json_of_pytest(project):
+    shutil.copy(DATA / "project/test_first.py", project.path)
+
+    run = project.pytest(LAB, "--build=sample:repro", "--build=sample:fixed")
+
+    assert list(run.outcomes.values()) == ["crashed", "passed"]
+    assert missing_keys("pytest", json.loads(run.report.read_text())) == set()
+
+
+def test_the_adapter_victim_main_and_alias(old_project):
+    run = old_project.pytest("test_extended.py", "--device=bench")
+
+    assert list(run.outcomes.values()) == ["passed", "passed"], run
+
+
+def test_the_scenario(old_project):
+    run = old_project.arthook("check", "sample:rooted", LAB, "--scenario=hook-again", "--json")
+
+    assert (run.status, run.json["scenarios"][0]["evidence"]) == (0, {"hooks": 2})
+
+
+def test_exports_markers_and_fixtures(project):
+    project.write(
+        "test_it.py",
+        """
+        import re
+        from pytest_arthook import Adapter, Scenario, Victim, hookimpl, moving_gc_stress, reproduces
+
+        FIGURES = '''checksum calls threads class_moves gc_count gcs_refused sites_reached
+            probes_armed probes_moved probes_refused call_time_s collector'''
+
+        @reproduces("repro", "stale-declaring-class", ["lab"])
+        @moving_gc_stress(100, 2, "static", True, True, 600, True)
+        def test_it(stress, arthook_stress, device, arthook_device, build, arthook_build, logcat):
+            assert all(getattr(stress, name) is not None for name in FIGURES.split())
+            assert (device.name, device.api, device.info.is_lab) == ("lab", 29, True)
+            assert device.serial and device.adb and device.getprop("ro.serialno")
+            device.push(b"x", "/data/local/tmp/x")
+            assert device.read_bytes("/data/local/tmp/x") == b"x"
+            assert device.shell("false", check=False, timeout_s=60).status == 1
+            assert (build.name, build.id, build.adapter.name) == ("fixed", "fixed", "sample")
+            assert build.digest and "x86_64" in build.abis and not build.options
+            assert logcat.find(re.compile("guard"), tag="Sample", pid=None)
+            assert logcat.wait_for("guard", timeout=10) and logcat.lines and not logcat.lost
+
+        def test_all(devices, builds):
+            assert (len(devices), len(builds)) == (1, 2)
+        """,
+    )
+
+    run = project.pytest(LAB, "--build=sample:repro", "--build=sample:fixed")
+
+    assert [each["status"] for each in run.results.values()] == ["xfailed", "passed", "passed"], run
+
+
+def test_a_known_findings_file(project):
+    stored = Path(shutil.copy(DATA / "known-findings.json", project.path))
+    words = (LAB, "--scenario=moving-gc", "--scenario=stack-traces", f"--known={stored}")
+
+    same = project.arthook("check", "sample:repro", *words)
+    mended = project.arthook("check", "sample:rooted", *words)
+
+    assert (same.status, "no change from the known findings" in same.stdout) == (0, True), same
+    assert (mended.status, mended.stdout.count("has vanished, so take")) >= (1, 2), mended
+    assert stored.read_bytes() == (DATA / "known-findings.json").read_bytes()
+
+
+def test_a_signature_file(project):
+    project.write("plugin.py", f"def arthook_signatures(): return ['{DATA}/signatures.toml']")
+    words = (LAB, "--victim=static", "--plugin=plugin.py", "--json")
+
+    [result] = project.arthook("sweep", "sample:inert", *words).json["results"]
+
+    assert result["findings"][0]["diagnosis"] == "our-own-name-for-it"
+    assert "our-own-warning" in [each["method"] for each in result["findings"]]
+
+
+@pytest.mark.parametrize("line", (DATA / "replay-lines.txt").read_text().splitlines())
+def test_a_saved_replay_line(project, line):
+    run = project.arthook(*shlex.split(line)[1:], "--json")
+
+    [result] = run.json.get("results") or run.json["scenarios"]
+    [finding] = result["findings"]
+    assert run.status == 1
+    assert (finding["signature"], finding["method"]) in [
+        (each["signature"], each["method"]) for each in KNOWN
+    ]
