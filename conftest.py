@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from pytest_arthook.builds import maven
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS
+from pytest_arthook.toolchain import maven
 from tests.peer.server import running_peer
 from tests.support.project import Project
 

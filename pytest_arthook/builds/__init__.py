@@ -1,1 +1,1 @@
-"""Turns a user's source into a probed, dexed build, and stages it on a device."""
+"""A source, such as an AAR, as a probed, dexed and staged build."""

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from pytest_arthook.builds.android_tools import build_tool
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.core.cache import digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.tools import ToolFailed
+from pytest_arthook.toolchain.android_tools import build_tool
 
 
 class Apk:

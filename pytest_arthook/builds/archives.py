@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from lzma import LZMAError
 from pathlib import Path
 
-from pytest_arthook.builds.jars import write_jar
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.toolchain.jars import write_jar
 
 MOST_BYTES = 512 * 2**20
 MOST_ENTRIES = 100_000

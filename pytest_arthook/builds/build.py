@@ -4,10 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pytest_arthook.builds import maven, toolchain
 from pytest_arthook.builds.adapters import CHOICE, choose_adapter
 from pytest_arthook.builds.archives import unpack
-from pytest_arthook.builds.elf import read_library
 from pytest_arthook.builds.programs import agent_program, compile_texts, java_class_name
 from pytest_arthook.builds.samples import sample_aar
 from pytest_arthook.builds.sites import INSTRUMENTER, Site, instrument, read_sites
@@ -17,6 +15,8 @@ from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.hooks import Hooks
 from pytest_arthook.devices.info import USUAL_PAGE_BYTES, DeviceInfo
+from pytest_arthook.toolchain import jvm, maven
+from pytest_arthook.toolchain.elf import read_library
 
 
 class Build:
@@ -101,7 +101,7 @@ class Build:
             raise BuildError(
                 f"the {self.adapter.name} adapter does not fit {self.id}: {error}"
             ) from None
-        toolchain.dex_jar([classes, adapter], out / "build.jar", [agent])
+        jvm.dex_jar([classes, adapter], out / "build.jar", [agent])
 
 
 def _files(part: Part, phone_abis: Collection[str]) -> list[Path]:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_arthook.builds import toolchain
-from pytest_arthook.builds.android_tools import TIMEOUT_S, build_tool
-from pytest_arthook.builds.jars import read_jar
 from pytest_arthook.builds.programs import compile_program
 from pytest_arthook.core import progress, tools
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.resources import device_app
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.android_tools import TIMEOUT_S, build_tool
+from pytest_arthook.toolchain.jars import read_jar
 
 RUNNER = "arthook.host.Runner"
 # The key only has to exist: it signs nothing but these test apps.
@@ -42,7 +42,7 @@ def host_apk(
         )
         (out / "AndroidManifest.xml").write_text(manifest, encoding="utf-8")
         draft, aligned = out / "draft.apk", out / "aligned.apk"
-        inputs = ("-M", out / "AndroidManifest.xml", "-I", toolchain.android_jar())
+        inputs = ("-M", out / "AndroidManifest.xml", "-I", jvm.android_jar())
         build_tool("aapt", "package", *inputs, "-F", draft)
         _add_contents(draft, [runner, *jars], victims, libraries)
         # The installer extracts compressed libraries, so page size does not matter.
@@ -81,7 +81,7 @@ def _add_contents(
 def _keystore() -> Path:
     def make(out: Path) -> None:
         command: list[str | Path] = [
-            toolchain.jdk_tool("keytool"),
+            jvm.jdk_tool("keytool"),
             "-genkeypair",
             "-keystore",
             out / "key.p12",

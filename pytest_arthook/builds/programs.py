@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pytest_arthook.builds import toolchain
-from pytest_arthook.builds.jars import read_jar, read_tree, write_jar
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.resources import device_app
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.jars import read_jar, read_tree, write_jar
 
 _COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
 _PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
@@ -53,7 +53,7 @@ def java_class_name(source: Path) -> str:
 @cache
 def agent_program() -> Program:
     def make(out: Path) -> None:
-        toolchain.javac(agent.rglob("*.java"), out / "classes")
+        jvm.javac(agent.rglob("*.java"), out / "classes")
         write_jar(out / "classes.jar", read_tree(out / "classes"))
         # The stand-in for Unsafe is for javac alone.
         write_jar(
@@ -91,7 +91,7 @@ def compile_texts(texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequen
         file.parent.mkdir(parents=True)
         file.write_text(text, encoding="utf-8")
     try:
-        toolchain.javac(files, scratch / "classes", [*classpath, toolchain.android_jar()])
+        jvm.javac(files, scratch / "classes", [*classpath, jvm.android_jar()])
     except BuildError as error:
         raise BuildError(re.sub(rf"{re.escape(str(scratch))}.\d+.", "", str(error))) from None
     write_jar(jar, read_tree(scratch / "classes"))
@@ -99,5 +99,5 @@ def compile_texts(texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequen
 
 
 def _dex(classes: Path, out: Path, classpath: Sequence[Path]) -> None:
-    toolchain.dex_jar([classes], out / "program.jar", classpath)
+    jvm.dex_jar([classes], out / "program.jar", classpath)
     (out / "classes.dex").write_bytes(read_jar(out / "program.jar")["classes.dex"])

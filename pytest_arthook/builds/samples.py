@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from pytest_arthook.builds import native
-from pytest_arthook.builds.jars import read_tree, write_jar
 from pytest_arthook.builds.programs import compile_texts
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError, UsageError
 from pytest_arthook.core.resources import device_app
+from pytest_arthook.toolchain import native
+from pytest_arthook.toolchain.jars import read_tree, write_jar
 
 # Folders under device_apps/sample. A later one's files replace an earlier one's.
 LAYERS = {

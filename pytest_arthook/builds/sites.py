@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_arthook.builds import toolchain
-from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.resources import device_app
 from pytest_arthook.core.tools import ToolFailed
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.maven import maven_jars
 
 ASM = "org.ow2.asm:asm-analysis:9.8"
 INSTRUMENTER = device_app("instrumenter")
@@ -35,13 +35,13 @@ def instrument(classes: Path, probed: Path, table: Path) -> None:
     tool = cached(
         "instrumenter",
         digest(ASM, INSTRUMENTER),
-        lambda out: toolchain.javac(INSTRUMENTER.glob("*.java"), out, asm),
+        lambda out: jvm.javac(INSTRUMENTER.glob("*.java"), out, asm),
     )
     try:
-        toolchain.java([tool, *asm], "Instrumenter", [classes, probed, table])
+        jvm.java([tool, *asm], "Instrumenter", [classes, probed, table])
     except ToolFailed as failure:
         said = failure.output.strip()[:500]
-        raise BuildError(f"cannot put probes in it: {said}{toolchain.remedy(said)}") from failure
+        raise BuildError(f"cannot put probes in it: {said}{jvm.remedy(said)}") from failure
 
 
 def read_sites(table: Path) -> list[Site]:

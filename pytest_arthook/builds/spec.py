@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pytest_arthook.builds.maven import Coordinates
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.toolchain.maven import Coordinates
 
 SAMPLE_PREFIX = "sample:"
 _NAME = re.compile(r"([\w.+ -]+?)\s*=\s*(.*)", re.DOTALL)

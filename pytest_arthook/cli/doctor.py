@@ -11,7 +11,6 @@ from typing import Annotated
 
 import typer
 
-from pytest_arthook.builds import toolchain
 from pytest_arthook.cli import options
 from pytest_arthook.cli.on_devices import open_rig, settings_of
 from pytest_arthook.cli.output import GOOD, NO_ANSWER, finish
@@ -20,12 +19,13 @@ from pytest_arthook.devices.leases import DEFAULT_WAIT_S
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.stress.self_test import Check, self_test
 from pytest_arthook.stress.target import DEFAULT_RECONNECT_S
+from pytest_arthook.toolchain import jvm
 
 _HOST_NEEDS: dict[str, Callable[[], Path]] = {
-    "java": lambda: toolchain.jdk_tool("java"),
-    "javac": lambda: toolchain.jdk_tool("javac"),
-    "d8": toolchain.d8_jar,
-    "android.jar": toolchain.android_jar,
+    "java": lambda: jvm.jdk_tool("java"),
+    "javac": lambda: jvm.jdk_tool("javac"),
+    "d8": jvm.d8_jar,
+    "android.jar": jvm.android_jar,
 }
 
 

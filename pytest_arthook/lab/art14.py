@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pytest_arthook.builds import toolchain
-from pytest_arthook.builds.jars import read_jar, read_tree, write_jar
-from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.lab import debian
 from pytest_arthook.lab.cpus import X86_64, Cpu
 from pytest_arthook.lab.workshop import make, recipe, work
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.jars import read_jar, read_tree, write_jar
+from pytest_arthook.toolchain.maven import maven_jars
 
 PACKAGES = " ".join(
     [
@@ -48,8 +48,8 @@ def ported(libcore: Path) -> Path:
 
     def port(out: Path) -> None:
         javassist = maven_jars(JAVASSIST)
-        toolchain.javac([program], out / "tool", javassist, ("--release", "11"))
-        toolchain.java([out / "tool", *javassist], "Port", [source(), libcore, out / "changed"])
+        jvm.javac([program], out / "tool", javassist, ("--release", "11"))
+        jvm.java([out / "tool", *javassist], "Port", [source(), libcore, out / "changed"])
         write_jar(out / "classes.jar", read_jar(libcore) | read_tree(out / "changed"))
 
     program = recipe("art14", "Port.java")

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from pytest_arthook.core import llvm, tools
+from pytest_arthook.core import tools
 from pytest_arthook.core.errors import LabError
+from pytest_arthook.toolchain import llvm
 
 QEMU_NAMES = ("qemu-aarch64-static", "qemu-aarch64")
 _TO_BUILD = {

@@ -4,8 +4,6 @@ import shutil
 from functools import cache
 from pathlib import Path
 
-from pytest_arthook.builds import toolchain
-from pytest_arthook.builds.jars import read_tree, write_jar
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest, entry_path
 from pytest_arthook.lab import art10, art14, debian, host, libcore
@@ -13,6 +11,8 @@ from pytest_arthook.lab.cpus import X86_64, Cpu
 from pytest_arthook.lab.linking import copy_needed
 from pytest_arthook.lab.spec import LabSpec
 from pytest_arthook.lab.workshop import make, recipe
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.jars import read_tree, write_jar
 
 KIND = "labs"
 # Raise it when a change to this room's Python changes what goes into an image.
@@ -111,7 +111,7 @@ def _add_runtime(spec: LabSpec, root: Path) -> None:
 def _add_boot_classes(spec: LabSpec, framework: Path) -> None:
     def compile_framework(out: Path) -> None:
         options = ("-source", "8", "-target", "8", "-bootclasspath", str(libcore.classes()))
-        toolchain.javac(recipe("framework").rglob("*.java"), out / "classes", options=options)
+        jvm.javac(recipe("framework").rglob("*.java"), out / "classes", options=options)
         write_jar(out / "framework.jar", read_tree(out / "classes"))
 
     own = cached("lab-framework", digest(recipe("framework")), compile_framework) / "framework.jar"

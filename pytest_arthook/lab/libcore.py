@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from pytest_arthook.builds import toolchain
-from pytest_arthook.builds.jars import read_jar, read_tree, write_jar
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.lab import art10, debian
 from pytest_arthook.lab.cpus import X86_64, Cpu
 from pytest_arthook.lab.workshop import make, recipe, work
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.jars import read_jar, read_tree, write_jar
 
 # A platform build keeps java.* as it is, but still has its lambdas desugared.
 DEX_OPTIONS = ("--release", "--min-api", "29", "--android-platform-build")
@@ -32,7 +32,7 @@ def classes() -> Path:
         progress.say("lab: compiling libcore")
         sources = [root / name for name in (root / "sources.txt").read_text().split()]
         options = ("-nowarn", "-source", "8", "-target", "8", "-bootclasspath", str(out))
-        toolchain.javac(sources, out / "classes", [_icu4j()], options)
+        jvm.javac(sources, out / "classes", [_icu4j()], options)
         entries = read_tree(out / "classes") | read_tree(root / "ojluni/src/main/resources")
         write_jar(
             out / "classes.jar", entries | read_tree(root / "luni/src/main/java", "*.properties")
@@ -47,7 +47,7 @@ def boot_jar(class_jar: Path) -> Path:
 
     def dex(out: Path) -> None:
         progress.say(f"lab: dexing {class_jar.name}")
-        toolchain.d8([class_jar], out / "dex.zip", [classes(), _icu4j()], DEX_OPTIONS)
+        jvm.d8([class_jar], out / "dex.zip", [classes(), _icu4j()], DEX_OPTIONS)
         kept = {
             name: data for name, data in read_jar(class_jar).items() if not name.endswith(".class")
         }

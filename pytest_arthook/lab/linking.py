@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pytest_arthook.builds.elf import read_library
 from pytest_arthook.core.errors import LabError
+from pytest_arthook.toolchain.elf import read_library
 
 # The lab has its own of these. In a sysroot the names are links for compilers.
 _NDK_NAMES = ("libc.so", "liblog.so")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pytest_arthook.core import tools
 from pytest_arthook.core.errors import LabError
-from pytest_arthook.core.llvm import llvm_bin
 from pytest_arthook.core.resources import device_app
+from pytest_arthook.toolchain.llvm import llvm_bin
 
 BENCH = "/tmp/lab"
 # Never root, so that root and other users build the same way.

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from pytest_arthook.builds.build import Build
-from pytest_arthook.builds.elf import read_library
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.stress.findings import Finding
 from pytest_arthook.stress.outcome import Ending, Outcome
 from pytest_arthook.stress.result import Result
+from pytest_arthook.toolchain.elf import read_library
 
 SCENARIO = "packaging"
 LARGE_PAGE_BYTES = 16384

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_arthook.builds import archives
-from pytest_arthook.builds.jars import write_jar
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.toolchain.jars import write_jar
 
 
 @pytest.fixture(autouse=True)

@@ -2,9 +2,7 @@
 
 import pytest
 
-from pytest_arthook.builds import toolchain
 from pytest_arthook.builds.archives import unpack
-from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.builds.programs import agent_program
 from pytest_arthook.builds.samples import LAYERS, sample_layers
 from pytest_arthook.builds.sites import ASM
@@ -12,6 +10,8 @@ from pytest_arthook.core.resources import device_app
 from pytest_arthook.lab import libcore
 from pytest_arthook.lab.art14 import JAVASSIST
 from pytest_arthook.stress.shapes import shapes_source
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.maven import maven_jars
 from tests.support.frameworks import framework
 from tests.support.project import ROOT
 
@@ -24,7 +24,7 @@ def java_in(*folders):
 
 
 def lint(out, sources, classpath, options=("--release", "8")):
-    toolchain.javac(sources, out, classpath, (*options, *STRICT))
+    jvm.javac(sources, out, classpath, (*options, *STRICT))
     return list(out.rglob("*.class"))
 
 
@@ -33,7 +33,7 @@ def test_the_agent_and_what_runs_on_it(tmp_path):
     sources = java_in(*folders, ROOT / "examples", ROOT / "benchmarks")
     sample = unpack([framework("rooted")]) / "classes.jar"
 
-    assert lint(tmp_path, sources, [sample, toolchain.android_jar()])
+    assert lint(tmp_path, sources, [sample, jvm.android_jar()])
 
 
 def test_the_adapters(tmp_path):
@@ -58,7 +58,7 @@ def test_the_sample(tmp_path, name):
     sources = java_in(*sample_layers(name))
     sources += java_in(ROOT / "tests/frameworks") if name == "fixed" else []
 
-    assert lint(tmp_path, sources, [toolchain.android_jar()])
+    assert lint(tmp_path, sources, [jvm.android_jar()])
 
 
 def test_the_host_tools(tmp_path):

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from pytest_arthook.builds import maven
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.toolchain import maven
 from tests.support.frameworks import framework
 
 POM = """<project><modelVersion>4.0.0</modelVersion><groupId>arthook.test</groupId>

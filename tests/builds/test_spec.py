@@ -1,8 +1,8 @@
 import pytest
 
-from pytest_arthook.builds.maven import Coordinates
 from pytest_arthook.builds.spec import parse_build, parse_builds
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.toolchain.maven import Coordinates
 
 
 @pytest.fixture

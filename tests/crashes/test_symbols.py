@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from pytest_arthook.builds.native import compile_library
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.crashes.model import Crash, Frame
 from pytest_arthook.crashes.stack import format_crash
 from pytest_arthook.crashes.symbols import Symbols
+from pytest_arthook.toolchain.native import compile_library
 
 BUILD_ID = "0123456789abcdef"
 SOURCE = """\

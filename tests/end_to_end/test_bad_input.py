@@ -2,8 +2,8 @@
 
 import pytest
 
-from pytest_arthook.builds.jars import write_jar
 from pytest_arthook.builds.programs import agent_program
+from pytest_arthook.toolchain.jars import write_jar
 from tests.support.frameworks import framework, repacked, without
 from tests.support.project import EMPTY_STRESS_TEST
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from pytest_arthook.builds import toolchain
 from pytest_arthook.builds.archives import unpack
-from pytest_arthook.builds.jars import read_tree, write_jar
-from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.core.resources import device_app
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.jars import read_tree, write_jar
+from pytest_arthook.toolchain.maven import maven_jars
 from tests.support.frameworks import framework, repacked
 
 KOTLIN_VERSION = "1.9.24"
@@ -74,7 +74,7 @@ def sample_classes():
 def test_newer_java(project, release):
     text = device_app("sample/repro/Backup.java").read_text()
     source = project.write("Backup.java", text.replace(REFRESH, MODERN[release] + REFRESH))
-    toolchain.javac([source], project.path / "out", [sample_classes()], ("--release", release))
+    jvm.javac([source], project.path / "out", [sample_classes()], ("--release", release))
 
     site = last_site_of_the_window(project, with_classes(project, project.path / "out"))
 
@@ -87,7 +87,7 @@ def test_kotlin(project):
     path = f"{sample_classes()}:{maven_jars(runtime)[0]}"
     words = ["-no-stdlib", "-no-reflect", "-cp", path, "-d", project.path / "out"]
     main = "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"
-    toolchain.java(compiler, main, [*words, project.write("Backup.kt", KOTLIN)])
+    jvm.java(compiler, main, [*words, project.write("Backup.kt", KOTLIN)])
     aar = with_classes(project, project.path / "out")
 
     assert project.arthook("sweep", aar, "--device=lab").refused("kotlin-stdlib:VERSION")
@@ -98,9 +98,9 @@ def test_shrunk_with_no_line_numbers(project):
     kept = "Art,arthook.sample.Hooks,arthook.sample.Listener,arthook.sample.Hooked*"
     rules = project.write("rules", f"-keep class arthook.sample.{kept} {{ *; }}\n-dontwarn")
     shrunk = project.path / "shrunk.jar"
-    words = ["--classfile", "--release", "--lib", toolchain.jdk_home(), "--pg-conf", rules]
+    words = ["--classfile", "--release", "--lib", jvm.jdk_home(), "--pg-conf", rules]
     words += ["--output", shrunk, sample_classes()]
-    toolchain.java([toolchain.d8_jar()], "com.android.tools.r8.R8", words)
+    jvm.java([jvm.d8_jar()], "com.android.tools.r8.R8", words)
     entries = {"classes.jar": shrunk.read_bytes()}
     aar = repacked(framework("repro"), project.path / "made.aar", lambda old: old.update(entries))
 
@@ -111,7 +111,7 @@ def test_shrunk_with_no_line_numbers(project):
 
 
 def test_class_files_from_the_future_are_refused(project):
-    toolchain.javac([project.write("New.java", "class New {}")], project.path / "out")
+    jvm.javac([project.write("New.java", "class New {}")], project.path / "out")
     file = project.path / "out/New.class"
     file.write_bytes(file.read_bytes()[:7] + bytes([120]) + file.read_bytes()[8:])
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from pytest_arthook.builds import toolchain
 from pytest_arthook.builds.archives import unpack
-from pytest_arthook.builds.jars import read_tree, write_jar
-from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.lab.art14 import JAVASSIST
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.jars import read_tree, write_jar
+from pytest_arthook.toolchain.maven import maven_jars
 from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST, ROOT
 
@@ -15,9 +15,9 @@ def guarded(pine, sample, folder):
     """The patched class comes first, so it is the one that counts."""
     guard, tool = framework(sample, "pine_guard"), maven_jars(JAVASSIST)
     classes = unpack([pine, guard]) / "classes.jar"
-    toolchain.javac([ROOT / "tests/support/GuardPine.java"], folder / "tool", tool)
-    words = [folder / "patched", classes, toolchain.android_jar()]
-    toolchain.java([folder / "tool", *tool], "GuardPine", words)
+    jvm.javac([ROOT / "tests/support/GuardPine.java"], folder / "tool", tool)
+    words = [folder / "patched", classes, jvm.android_jar()]
+    jvm.java([folder / "tool", *tool], "GuardPine", words)
     write_jar(folder / "patch.jar", read_tree(folder / "patched"))
     return f"guarded={folder / 'patch.jar'},{pine},{guard}"
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_arthook.builds.android_tools import build_tool
 from pytest_arthook.builds.programs import compile_program
 from pytest_arthook.devices.device import Device
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS
+from pytest_arthook.toolchain.android_tools import build_tool
 from tests.peer.profiles import Profile
 
 HERE = Path(__file__).parent

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from pytest_arthook.builds import host_apk, toolchain
-from pytest_arthook.builds.android_tools import build_tool
+from pytest_arthook.builds import host_apk
 from pytest_arthook.builds.programs import agent_program
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.android_tools import build_tool
 from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST
@@ -25,7 +26,7 @@ MANIFEST = """
 @pytest.fixture
 def apk(project):
     manifest, path = project.write("AndroidManifest.xml", MANIFEST), project.path / "notes.apk"
-    build_tool("aapt", "package", "-M", manifest, "-I", toolchain.android_jar(), "-F", path)
+    build_tool("aapt", "package", "-M", manifest, "-I", jvm.android_jar(), "-F", path)
     host_apk.sign(path, path)
     return path
 

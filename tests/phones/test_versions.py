@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_arthook.builds.native import ndk_clang
+from pytest_arthook.toolchain.native import ndk_clang
 from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework, repacked, with_small_pages
 from tests.support.project import EMPTY_STRESS_TEST

@@ -3,10 +3,10 @@
 import tempfile
 from pathlib import Path
 
-from pytest_arthook.builds.jars import read_jar, write_jar
-from pytest_arthook.builds.native import compile_library
 from pytest_arthook.builds.samples import layered_aar, sample_layers
 from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.toolchain.jars import read_jar, write_jar
+from pytest_arthook.toolchain.native import compile_library
 from tests.support.project import ROOT
 
 

@@ -6,11 +6,11 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pytest_arthook.builds.jars import read_jar, write_jar
-from pytest_arthook.builds.maven import maven_jars
 from pytest_arthook.core import tools
 from pytest_arthook.core.errors import BuildError, ToolError
 from pytest_arthook.core.sdk import newest_in_sdk
+from pytest_arthook.toolchain.jars import read_jar, write_jar
+from pytest_arthook.toolchain.maven import maven_jars
 
 D8 = "com.android.tools:r8:8.5.35"
 # Android 4.1's API, the newest that needs no SDK.

@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from pytest_arthook.builds import toolchain
 from pytest_arthook.core import tools
-from pytest_arthook.core.llvm import llvm_bin
 from pytest_arthook.core.sdk import newest_in_sdk
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.llvm import llvm_bin
 
 TARGETS = {"arm64-v8a": "aarch64-linux-android", "x86_64": "x86_64-linux-android"}
 TIMEOUT_S = 300
@@ -46,7 +46,7 @@ def compile_library(
         else:
             # The JDK's jni.h includes this, and uses nothing from it.
             Path(empty_headers, "stdio.h").touch()
-            jdk = toolchain.jdk_home() / "include"
+            jdk = jvm.jdk_home() / "include"
             command = [
                 llvm_bin() / "clang",
                 f"--target={TARGETS[abi]}",
