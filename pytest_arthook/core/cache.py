@@ -1,8 +1,9 @@
-"""A cache of directories, keyed by content, that survives Ctrl-C and two runs at once."""
+"""Directories keyed by content, in a cache that survives Ctrl-C, damage and two runs at once."""
 
 import hashlib
 import os
 import shutil
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,10 +13,15 @@ import platformdirs
 
 from pytest_arthook.core import progress
 from pytest_arthook.core.errors import ToolError
+from pytest_arthook.core.manifest import damage_in, write_manifest
 
 # The slowest entry is a lab compiled from source on a small machine.
 LOCK_TIMEOUT_S = 3 * 3600
 KEY_LENGTH = 16
+
+# The entries that this process relies on, less those that it only made others from.
+_in_use: set[Path] = set()
+_making = threading.local()
 
 
 def cache_root() -> Path:
@@ -74,20 +80,48 @@ def entry_lock(kind: str, key: str) -> Iterator[None]:
 
 
 def cached(kind: str, key: str, make: Callable[[Path], object], *, resume: bool = False) -> Path:
-    """The directory for `key`, which `make` fills on first use.
+    """The directory for `key`, which `make` fills on first use, and again after damage.
 
     `make` works in a directory beside the final one. With `resume` it finds there whatever an
     interrupted attempt left.
     """
     entry = entry_path(kind, key)
-    if entry.is_dir():
-        return entry
-    with entry_lock(kind, key):
-        if not entry.is_dir():
-            draft = entry_path(kind, f"{key}.part")
-            if not resume:
-                shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir(exist_ok=True)
-            make(draft)
-            draft.rename(entry)
+    if not (entry.is_dir() and (entry in _in_use or _damage(entry) is None)):
+        with entry_lock(kind, key):
+            if entry.is_dir() and (damage := _damage(entry)):
+                progress.say(f"making {kind}/{key} of the cache again: {damage}")
+                shutil.rmtree(entry)
+            if not entry.is_dir():
+                _make(entry, make, resume=resume)
+    if not getattr(_making, "depth", 0):
+        _in_use.add(entry)
     return entry
+
+
+def require_undamaged() -> None:
+    """Raises if an entry changed after it was taken, as what ran from it then proves nothing."""
+    for entry in sorted(_in_use.copy()):
+        if entry.is_relative_to(cache_root()) and (damage := _damage(entry)):
+            _in_use.discard(entry)
+            raise ToolError(
+                f"the cache was damaged during the run: in {entry}, {damage}. "
+                "That says nothing of the build; the next run mends it."
+            )
+
+
+def _damage(entry: Path) -> str | None:
+    return damage_in(entry, entry.with_name(f"{entry.name}.files"))
+
+
+def _make(entry: Path, make: Callable[[Path], object], *, resume: bool) -> None:
+    draft = entry.with_name(f"{entry.name}.part")
+    if not resume:
+        shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(exist_ok=True)
+    _making.depth = getattr(_making, "depth", 0) + 1
+    try:
+        make(draft)
+    finally:
+        _making.depth -= 1
+    write_manifest(draft, entry.with_name(f"{entry.name}.files"))
+    draft.rename(entry)

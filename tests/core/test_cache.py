@@ -1,9 +1,10 @@
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pytest_arthook.core.cache import cached
+from pytest_arthook.core.cache import cached, require_undamaged
 from pytest_arthook.core.errors import ToolError
 
 
@@ -43,3 +44,31 @@ def test_a_cache_that_cannot_be_written(tmp_path):
 
     with pytest.raises(ToolError, match="Set ARTHOOK_CACHE"):
         cached("kind", "key", print)
+
+
+def fill(out):
+    (out / "inner").mkdir()
+    (out / "inner/file").write_text("whole")
+    (out / "link").symlink_to("inner/file")
+
+
+DAMAGES = {
+    "cut short": lambda entry: (entry / "inner/file").write_text("wh"),
+    "been changed": lambda entry: (entry / "inner/file").write_text("WHOLE"),
+    "link is missing": lambda entry: (entry / "link").unlink(),
+    "outdated": lambda entry: entry.with_suffix(".files").unlink(),
+}
+
+
+@pytest.mark.parametrize("said", DAMAGES)
+def test_damage_is_reported_and_then_mended(said, capsys):
+    entry = cached("kind", "key", fill)
+    os.utime(entry / "inner/file", (0, 0))
+    require_undamaged()
+
+    DAMAGES[said](entry)
+
+    with pytest.raises(ToolError, match=said):
+        require_undamaged()
+    assert (cached("kind", "key", fill) / "link").read_text() == "whole"
+    assert said in capsys.readouterr().err
