@@ -1,5 +1,6 @@
-"""Opens what users have: text, a protobuf tombstone, or a bugreport's zip."""
+"""Opens what users have: text, a protobuf tombstone or a bugreport's zip, gzipped or not."""
 
+import gzip
 import io
 import json
 import re
@@ -8,22 +9,26 @@ import zlib
 from collections.abc import Iterator
 from itertools import chain
 from lzma import LZMAError
-from typing import IO
+from typing import IO, cast
 
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.crashes import studio
 from pytest_arthook.crashes.merge import merge
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.parse import parse_blocks
 
 MOST_LINE_CHARACTERS = 2**20
 MOST_PROTOBUF_BYTES = 64 * 2**20
+MOST_EXPORT_CHARACTERS = 2**26
 MOST_UNZIPPED_BYTES = 2**30
 MOST_ZIP_MEMBERS = 10_000
 BLOCK_CHARACTERS = 2**18
+_SAMPLE_BYTES = 256
 
 # The tags of a tombstone's first two fields.
 _PROTOBUF_STARTS = (b"\x08", b"\x12")
-_LOG_MEMBER = re.compile(r"\.(txt|log)$|(^|/)(tombstone_\d+(\.pb)?|anr_[^/]*)$")
+_GZIP_START = b"\x1f\x8b\x08"
+_LOG_MEMBER = re.compile(r"(\.(txt|log|logcat)|(^|/)(tombstone_\d+(\.pb)?|anr_[^/]*))(\.gz)?$")
 _LOOKS_LIKE_A_LOG = re.compile(
     r"\d\d:\d\d:\d\d\.\d{3}|\d\.\d{3,9} +\d+ +\d+ [VDIWEF] "
     r"|\b[VDIWEF](/.{0,60}(: | \])|\([ \d:]+\) )"
@@ -38,13 +43,30 @@ class NotALog(UsageError):
 
 def read_crashes(file: IO[bytes], name: str) -> list[Crash]:
     """`file` must be seekable."""
+    try:
+        file, _ = _gunzipped(file, name, MOST_UNZIPPED_BYTES)
+    except (*_ZIP_ERRORS, gzip.BadGzipFile) as error:
+        raise UsageError(f"{name} is a damaged gzip file: {error}") from error
     is_zip = file.read(4) == b"PK\x03\x04"
     file.seek(0)
     return _read_zip(file, name) if is_zip else _read_file(file, name)
 
 
+def _gunzipped(file: IO[bytes], name: str, room: int) -> tuple[IO[bytes], int]:
+    """The file's content, and the room that is left after unpacking it."""
+    is_gzip = file.read(len(_GZIP_START)) == _GZIP_START
+    file.seek(0)
+    if not is_gzip:
+        return file, room
+    unpacked = gzip.GzipFile(fileobj=file, mode="rb")
+    if (size := unpacked.seek(room + 1)) > room:
+        raise UsageError(f"{name} unpacks to over {MOST_UNZIPPED_BYTES:,} bytes of logs")
+    unpacked.seek(0)
+    return cast(IO[bytes], unpacked), room - size
+
+
 def _read_file(file: IO[bytes], name: str) -> list[Crash]:
-    sample = file.read(4)
+    sample = file.read(_SAMPLE_BYTES)
     file.seek(0)
     if sample.startswith(_PROTOBUF_STARTS):
         return [_read_protobuf(file, name)]
@@ -52,7 +74,10 @@ def _read_file(file: IO[bytes], name: str) -> list[Crash]:
         raise NotALog(f"{name} is empty")
     # Logcat is UTF-8, often with stray bytes, unless a shell saved it as UTF-16.
     encoding = json.detect_encoding(sample)
-    blocks = _blocks(io.TextIOWrapper(file, encoding, errors="replace"), name)
+    text = io.TextIOWrapper(file, encoding, errors="replace")
+    if studio.is_export(sample.decode(encoding, errors="replace")):
+        return _read_export(text, name)
+    blocks = _blocks(text, name)
     first = next(blocks, "")
     crashes = parse_blocks(chain([first], blocks))
     if not crashes and not _LOOKS_LIKE_A_LOG.search(first):
@@ -68,6 +93,17 @@ def _blocks(text: IO[str], name: str) -> Iterator[str]:
             if len(rest.rstrip("\n")) > room:
                 raise UsageError(f"{name} has a line of over {MOST_LINE_CHARACTERS:,} characters")
             yield block + rest
+
+
+def _read_export(text: IO[str], name: str) -> list[Crash]:
+    with text:
+        export = text.read(MOST_EXPORT_CHARACTERS + 1)
+    if len(export) > MOST_EXPORT_CHARACTERS:
+        raise UsageError(f"{name} is an export of over {MOST_EXPORT_CHARACTERS:,} characters")
+    try:
+        return parse_blocks(["".join(studio.logcat_lines(export))])
+    except ValueError as error:
+        raise UsageError(f"{name} is not a whole export of Android Studio: {error}") from error
 
 
 def _read_protobuf(file: IO[bytes], name: str) -> Crash:
@@ -88,12 +124,13 @@ def _read_zip(file: IO[bytes], name: str) -> list[Crash]:
             members = [each for each in archive.infolist() if _LOG_MEMBER.search(each.filename)]
             if len(members) > MOST_ZIP_MEMBERS:
                 raise UsageError(f"{name} holds over {MOST_ZIP_MEMBERS:,} logs")
-            if sum(each.file_size for each in members) > MOST_UNZIPPED_BYTES:
+            if (room := MOST_UNZIPPED_BYTES - sum(each.file_size for each in members)) < 0:
                 raise UsageError(f"{name} unpacks to over {MOST_UNZIPPED_BYTES:,} bytes of logs")
             for member in members:
                 try:
                     with archive.open(member) as opened:
-                        logs.append(_read_file(opened, f"{member.filename} in {name}"))
+                        content, room = _gunzipped(opened, name, room)
+                        logs.append(_read_file(content, f"{member.filename} in {name}"))
                 except NotALog:
                     continue
     except (*_ZIP_ERRORS, OSError) as error:

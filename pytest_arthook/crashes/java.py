@@ -20,6 +20,7 @@ _BEGINNINGS: list[tuple[Kind, re.Pattern[str]]] = [
         re.compile(rf"FATAL EXCEPTION(?: IN SYSTEM PROCESS)?: ?(?P<thread>.*?){_STUDIO_LINK}?$"),
     ),
     ("anr", re.compile(r"\bANR in (?P<process>[A-Za-z]\w*[.:_][\w.:]+|system\b)")),
+    ("java", re.compile(r"(?<=// )CRASH: (?P<process>\S+) \(pid (?P<pid>\d{1,9})\)")),
     # DropBox
     ("java", re.compile(r"^[\d: -]{0,20}(?:system_server|system_app|data_app)_crash \(")),
     ("anr", re.compile(r"^[\d: -]{0,20}(?:system_server|system_app|data_app)_anr \(")),
@@ -53,6 +54,8 @@ _FACTS = [
         r"(?:Reason|Subject): (?P<cause>.*)",
     )
 ]
+_TRACES = re.compile(r"----- pid \d{1,9} at ")
+_TRACES_ALONE = "no heading says why these stacks were taken: `kill -3` writes the same as an ANR"
 _EXCEPTION = re.compile(_CLASS)
 _RUNTIME_ERROR = re.compile(
     r"(?:.*[ \t])?E[/ ] ?AndroidRuntime(?: ?\([ \d]+\))?:|.*AndroidRuntime .* E "
@@ -60,7 +63,7 @@ _RUNTIME_ERROR = re.compile(
 _SECOND_LINE = re.compile(r"\b(?:Process|PID): ")
 _REPORT_ENDS = re.compile(r"Caused by|Suppressed:|\.\.\. \d+ more|={40}|----- end \d")
 _IN_THREAD_DUMP = re.compile(r"[|-] |native: |#\d\d ")
-_LOGGED = re.compile(r"(?<![\w'])[VDIWEF](?:/|\(|  | \S+ *: )|text, \d+ bytes\)")
+_LOGGED = re.compile(r"(?<![\w'])[VDIWEF](?:/|\(|  | \S+ *: )|text, \d+ bytes\)|JUST NOW")
 _ANDROID_FRAME = re.compile(r"androidx?\.|com\.android\.internal\.|dalvik\.")
 # A heading with no stack must not adopt some later one. An ANR's follows pages of statistics.
 MOST_LINES_BEFORE_STACK = {"java": 200, "anr": 2000}
@@ -74,6 +77,7 @@ class _Report(Draft):
     in_main_thread: bool = False
     # With other text before it and no heading, it could be any program's stack.
     needs_android_frame: bool = False
+    needs_frames: bool = False
     lines_waited: int = 0
     last_words: str = ""
     echoes: bool = False
@@ -91,7 +95,9 @@ class _Report(Draft):
             return True
         if self.in_main_thread and _IN_THREAD_DUMP.match(words):
             return True
-        if self.frames or _REPORT_ENDS.match(words):
+        # The monkey gives a native crash the same heading, and then its dump.
+        self.needs_frames |= (is_native := words.startswith("Short Msg: Native crash"))
+        if self.frames or is_native or _REPORT_ENDS.match(words):
             self.is_open = False
             return False
         self.lines_waited += 1
@@ -116,6 +122,8 @@ class _Report(Draft):
         self.note(**{**named, "pid": real_id(named.get("pid")), "tid": real_id(named.get("tid"))})
 
     def finish(self) -> Crash | None:
+        if self.needs_frames and not self.frames:
+            return None
         symbols = (frame.symbol or "" for frame in self.frames)
         if self.needs_android_frame and not any(map(_ANDROID_FRAME.match, symbols)):
             return None
@@ -173,6 +181,11 @@ class JavaReader:
     def _begin_bare_paste(self, line: Line) -> bool:
         if (preamble := self._preamble) is None:
             return False
+        if _TRACES.match(line.text):
+            report = self._open_report("anr", "", line)
+            report.needs_frames = True
+            report.note(notes=(_TRACES_ALONE,))
+            return report.take_fact(line.text)
         if not _is_exception(line.text):
             preamble.append(line.text)
             is_log = line.second_of_day is not None or _LOGGED.search(line.text)

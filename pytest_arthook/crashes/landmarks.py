@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_arthook.crashes.aborts import LAST_WORDS
 from pytest_arthook.crashes.native import can_begin
 
 _FRAME = re.compile(r"#\d{2,4}\s{1,8}pc\s")
@@ -9,11 +10,12 @@ _FRAME = re.compile(r"#\d{2,4}\s{1,8}pc\s")
 # because it starts with one fixed character: hence the A of FATAL.
 _PATTERNS = (
     re.compile(
-        r"A(?:L EXCEPTION|NR in |bort message: "
+        r"A(?:L EXCEPTION|NR in |SH: (?<=CRASH: )|bort message: "
         r"|ndroidRuntime(?:(?<=E[/ ]AndroidRuntime)| {2,40}\S{1,200} {1,40}E ))"
     ),
-    re.compile(r"\((?:SIG[A-Z]+\), code|(?:compressed )?text, \d)"),
+    re.compile(r"\((?:SIG[A-Z]+\), ?[Cc]ode|(?:compressed )?text, \d)"),
     re.compile(r"\*(?:\\?\*){2}(?: (?:\\?\*){3}){3}"),
+    re.compile(rf"\] (?:{LAST_WORDS})"),
     _FRAME,
 )
 _LONGEST_PREFIX = 200

@@ -8,6 +8,8 @@ import html
 import re
 from dataclasses import dataclass
 
+from pytest_arthook.crashes.dialects import in_debuggerds_words
+
 # logd cuts a line at about 4 KB. Anything later is no part of a dump, and only slows the patterns.
 KEPT_CHARACTERS = 5000
 
@@ -29,7 +31,9 @@ _MESSAGE_BEGUN = re.compile(
 # `-v long` puts the prefix on a line of its own, and `-v process` puts the tag last.
 _LONG_HEADER = re.compile(r"\[ [^\]]{8,120} [VDIWEFA]/[^\]]{0,200}\]$")
 _TAG_LAST = re.compile(r"([VDIWEFA]\([ \w:]{1,24}\) .*)  \([^()]*\)$")
+_FATAL_LEVEL = re.compile(r"(?<![\w-])[FA](?![\w-])|\bDEBUG\b")
 _PID_AND_TID = re.compile(r"\d+-\d+\b")
+_BRIEF_UID = re.compile(r"(/[^(]{0,80}\() *\d+:")
 _NUMBER = re.compile(r"(?<![\w.])(?<!pid-)\d{1,7}(?![\w.])")
 
 
@@ -56,6 +60,7 @@ class LineCleaner:
         text = text.replace("\xa0", " ").lstrip(" \t>`\ufeff").rstrip(" \t\r\n`")
         if not text:
             return None
+        text = in_debuggerds_words(text)
         if tag_last := _TAG_LAST.match(text):
             text = tag_last[1]
         if _LONG_HEADER.match(text):
@@ -85,6 +90,10 @@ def numbers_in(writer: str) -> list[int]:
     return [int(number) for number in _NUMBER.findall(writer)]
 
 
+def is_fatal(writer: str) -> bool:
+    return _FATAL_LEVEL.search(writer) is not None
+
+
 def identity(writer: str) -> str:
     """Android Studio leaves out a repeated tag, and learns a process's name midway."""
     found = _PID_AND_TID.match(writer)
@@ -98,7 +107,7 @@ def may_be_same(first: str, writer: str) -> bool:
 
 def ids_in(writer: str, pid: int | None) -> tuple[int | None, int | None]:
     """The pid and tid of a prefix, in which a uid may come first."""
-    numbers = numbers_in(writer)
+    numbers = numbers_in(_BRIEF_UID.sub(r"\1", writer))
     if pid is None:
         pid = next(iter(numbers[-2:]), None)
     following = numbers[numbers.index(pid) + 1 :] if pid in numbers else []

@@ -42,7 +42,10 @@ def _same(first: Crash, second: Crash) -> bool:
         apart = abs((first.logged_at or 0) - (second.logged_at or 0))
         if SAME_CRASH_WITHIN_S < apart < 86400 - SAME_CRASH_WITHIN_S:
             return False
-    if first.frames and second.frames:
+    # ART prints the stack from another place than the dump does.
+    if first.from_abort_log != second.from_abort_log and not (first.pid and second.pid):
+        return same_thread or (first.from_abort_log and second.signal in ("SIGABRT", None))
+    if _dumped(first) and _dumped(second):
         short, long = sorted(
             ([f.pc or f.symbol for f in c.frames] for c in (first, second)), key=len
         )
@@ -58,8 +61,16 @@ def _same(first: Crash, second: Crash) -> bool:
     return not first.frames and not second.pid and (first.kind == "native" or not second.frames)
 
 
+def _dumped(crash: Crash) -> int:
+    return 0 if crash.from_abort_log else len(crash.frames)
+
+
 def _joined(first: Crash, second: Crash) -> Crash:
     """The fuller report's facts stand."""
-    base, other = sorted((first, second), key=lambda c: (-len(c.frames), -len(c.registers)))
+    base, other = sorted(
+        (first, second), key=lambda c: (-_dumped(c), -len(c.registers), c.from_abort_log)
+    )
     gaps = {name: value for name, value in vars(other).items() if getattr(base, name) in (None, {})}
+    if other.from_abort_log and not base.frames:
+        gaps.update(frames=other.frames, from_abort_log=True)
     return replace(base, **gaps, log=tuple(dict.fromkeys(first.log + second.log))[:MOST_LOG_LINES])

@@ -11,6 +11,13 @@ MOST_LOG_LINES = 200
 
 
 @dataclass(frozen=True)
+class InlinedCall:
+    function: str
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
 class Frame:
     module: str | None = None
     # As printed, so it may be mangled.
@@ -20,13 +27,16 @@ class Frame:
     build_id: str | None = None
     file: str | None = None
     line: int | None = None
+    # Innermost first. They are not frames, so that symbols do not change a signature's depth.
+    inlined: tuple[InlinedCall, ...] = ()
 
     @property
     def function(self) -> str | None:
         return demangle(self.symbol) if self.symbol else None
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "function": self.function}
+        inlined = [asdict(call) for call in self.inlined]
+        return {**vars(self), "function": self.function, "inlined": inlined}
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,10 @@ class Crash:
     logged_at: int | None = None
     # What the process logged just before, which a diagnosis may need.
     log: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    # Given only where it is not 4 KB.
+    page_size: int | None = None
+    # The frames, if any, are what ART logged as it aborted: no dump's stack was found.
+    from_abort_log: bool = False
 
     def to_json(self) -> dict[str, Any]:
         frames = [frame.to_json() for frame in self.frames]

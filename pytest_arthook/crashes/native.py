@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 
 from pytest_arthook.crashes.draft import Draft, real_id
 from pytest_arthook.crashes.frames import NATIVE_FRAME, native_frame
-from pytest_arthook.crashes.lines import Line, identity, may_be_same, numbers_in
+from pytest_arthook.crashes.lines import Line, identity, is_fatal, may_be_same, numbers_in
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.signals import code_name
 
+BANNER = r"(?:\\?\*){3}(?: (?:\\?\*){3}){3}"
+SIGNAL_WORDS = r"[Ss]ignal[: ]{1,3}\d{1,3} ?\(SIG"
+# Crash reporters print it again with their own punctuation.
 _SIGNAL = (
-    r"signal \d{1,3} \((?P<signal>SIG\w+)\), code (?P<number>-?\d{1,4})"
-    r"(?: \((?P<code>\w+|\?)[^)]*\))?"
-    r"(?:, fault addr (?:(?:0x)?(?P<address>[0-9a-f]{1,16})\b|-+))?"
+    r"[Ss]ignal[: ]{1,3}\d{1,3} ?\((?P<signal>SIG\w+)\), ?[Cc]ode[: ]{1,3}(?P<number>-?\d{1,4})"
+    r"(?: ?\((?P<code>\w+|\?)[^)]*\))?"
+    r"(?:, ?[Ff]ault ?[Aa]ddr(?:ess)?[: ]{1,3}(?:(?:0x)?(?P<address>[0-9a-f]{1,16})\b|-+))?"
 )
 _FATAL = re.compile(
     rf"Fatal {_SIGNAL}(?: in tid (?P<tid>\d{{1,9}}) \((?P<thread>.{{0,40}}?)\)"
@@ -21,8 +24,11 @@ _FATAL = re.compile(
 _REGISTER = r"\b([xr]\d\d?|[re](?:[abcd]x|[sd]i|[bsi]p)|s[pl]|lr|pc|ip|fp) {1,4}([0-9a-f]{8,16})\b"
 # What a dump says, in its order. A line from an earlier part begins the next dump.
 _PARTS = {
-    "banner": re.compile(r"(?:\\?\*){3}(?: (?:\\?\*){3}){3}"),
+    "banner": re.compile(BANNER),
     "header": re.compile(r"(?P<name>Build fingerprint|ABI|Timestamp): (?P<value>'.*'|\d{4}-.*)$"),
+    "reporter's header": re.compile(r"^(?P<name>osVersion|cmdline): (?P<value>.*)"),
+    "page size": re.compile(r"Page size: (?P<value>\d{1,9}) bytes"),
+    "thread name": re.compile(r"^threadName: (?P<value>.*)"),
     "process": re.compile(
         r"\bpid: (?P<pid>\d{1,9}), (?:ppid: \d+, )?tid: (?P<tid>\d{1,9})"
         r"(?=, name: |\s+>>>)(?:, name: (?P<thread>.{0,80}?))?"
@@ -43,17 +49,30 @@ _PARTS = {
     ),
     "thread dump": re.compile(r'"[^"]{0,80}".{0,30} (?:sysTid|tid)=\d'),
 }
-_HEADERS = {"Build fingerprint": "fingerprint", "ABI": "abi", "Timestamp": "timestamp"}
-_FATAL_LEVEL = re.compile(r"(?<![\w-])[FA](?![\w-])|\bDEBUG\b")
+_HEADERS = {
+    "Build fingerprint": "fingerprint",
+    "ABI": "abi",
+    "Timestamp": "timestamp",
+    "osVersion": "fingerprint",
+    "cmdline": "process",
+}
+_LEVEL = re.compile(r"(?<![\w-])[VDIWE](?![\w-])")
 
 
 @dataclass
 class _Dump(Draft):
     parts_seen: set[str] = field(default_factory=set)
     registers: dict[str, int] = field(default_factory=dict)
+    last_part: str = ""
     last_words: str = ""
     last_frame_number: int = -1
     echoes: bool = False
+
+    def is_other_thread(self, found: re.Match[str]) -> bool:
+        """A process dies once, so this holds even where Markdown has eaten the dashes."""
+        pid, tid = real_id(found["pid"]), real_id(found["tid"])
+        is_this_process = pid is not None and pid == self.facts.get("pid")
+        return is_this_process and tid != self.facts.get("tid") and "frame" in self.parts_seen
 
     def is_followed_by(self, part: str) -> bool:
         """Whether such a line cannot be this dump's."""
@@ -61,7 +80,8 @@ class _Dump(Draft):
         if part == "banner":
             return bool(seen - {"banner", "header"})
         if part == "signal":
-            return bool(seen & {"signal", "frame"})
+            # Some devices print one for every thread: the signal that stopped it for the dump.
+            return bool(seen & {"signal", "frame"}) and self.last_part != "threads"
         if "threads" in seen:
             return False
         if part in ("header", "process"):
@@ -77,6 +97,10 @@ class _Dump(Draft):
             _note_named(self, found)
         elif part == "abort":
             self.note(abort_message=found["value"])
+        elif part == "page size":
+            self.note(page_size=int(found["value"]))
+        elif part == "thread name":
+            self.note(thread=found["value"])
         elif part == "cause":
             self.note(cause=found["value"])
         elif part == "registers" and "frame" not in self.parts_seen:
@@ -91,6 +115,7 @@ class _Dump(Draft):
         # Android 15 can print memory before the backtrace.
         if part != "end" or self.frames:
             self.parts_seen.add(part)
+        self.last_part = part
 
     def _take_frame(self, found: re.Match[str]) -> None:
         number = int(found[1])
@@ -102,12 +127,8 @@ class _Dump(Draft):
             self.parts_seen.add("end")
 
     def finish(self) -> Crash | None:
-        if not self.frames and not self.facts.keys() & {
-            "pid",
-            "process",
-            "signal",
-            "abort_message",
-        }:
+        telling = {"pid", "signal", "abort_message", *(self.parts_seen & {"process"})}
+        if not self.frames and not self.facts.keys() & telling:
             return None
         self.note(registers=self.registers)
         return super().finish()
@@ -126,6 +147,8 @@ class NativeReader:
     def read(self, line: Line) -> bool:
         if fatal := _FATAL.search(line.text):
             draft = Draft("native", line.writer_before(fatal.start()))
+            if not (fatal["tid"] or _may_be_libc(draft.writer)):
+                return False
             _note_named(draft, fatal)
             draft.note(logged_at=line.second_of_day)
             self._drafts.append(draft)
@@ -148,6 +171,8 @@ class NativeReader:
         if dump is not None and words == dump.last_words and (part != "frame" or dump.echoes):
             dump.echoes = True
             return True
+        if dump is not None and part == "process" and dump.is_other_thread(found):
+            part = "threads"
         if dump is None or dump.is_followed_by(part):
             if not can_begin(part, writer):
                 return False
@@ -176,8 +201,13 @@ class NativeReader:
 def can_begin(part: str, writer: str) -> bool:
     """Healthy processes log stacks too, but not at the fatal level."""
     if part in ("frame", "backtrace"):
-        return not writer or _FATAL_LEVEL.search(writer) is not None
+        return not writer or is_fatal(writer)
     return part in ("banner", "header", "process", "signal", "abort", "registers")
+
+
+def _may_be_libc(writer: str) -> bool:
+    """A program that catches a signal and carries on may log the same words under its own tag."""
+    return is_fatal(writer) or "libc" in writer or _LEVEL.search(writer) is None
 
 
 def _note_named(draft: Draft, found: re.Match[str]) -> None:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
+from pytest_arthook.crashes.aborts import AbortReader
 from pytest_arthook.crashes.draft import Draft
 from pytest_arthook.crashes.java import JavaReader
 from pytest_arthook.crashes.landmarks import Landmarks
@@ -12,6 +13,7 @@ from pytest_arthook.crashes.lines import LineCleaner, numbers_in
 from pytest_arthook.crashes.merge import merge
 from pytest_arthook.crashes.model import MOST_LOG_LINES, Crash
 from pytest_arthook.crashes.native import NativeReader
+from pytest_arthook.crashes.reflow import lines_in
 
 _LOOK_BEHIND_CHARACTERS = 4096
 # Other processes' lines come between a dump's.
@@ -28,6 +30,7 @@ class Parser:
         self._drafts: list[Draft] = []
         self._cleaner = LineCleaner()
         self._native = NativeReader(self._drafts)
+        self._aborts = AbortReader(self._drafts)
         self._java = JavaReader(self._drafts)
         self._lines_to_read = _LINES_ALWAYS_READ
         self._unread = ""
@@ -45,7 +48,8 @@ class Parser:
                     break
                 self._lines_to_read = text.count("\n", position, landmark) + 1
             end = text.find("\n", position) + 1 or len(text)
-            self._read_line(text[position:end])
+            for line in lines_in(text[position:end]):
+                self._read_line(line)
             position = end
         self._unread = text[position:]
 
@@ -55,14 +59,18 @@ class Parser:
 
     def _with_its_process(self, crash: Crash) -> Crash:
         pid = crash.pid or self._native.pids_by_tid.get(crash.tid)
-        return replace(crash, pid=pid, log=tuple(t for t in crash.log if _may_be_from(pid, t)))
+        # Only now, as ART can die of another signal while it prints its threads.
+        signal = crash.signal or ("SIGABRT" if crash.from_abort_log else None)
+        log = tuple(text for text in crash.log if _may_be_from(pid, text))
+        return replace(crash, pid=pid, signal=signal, log=log)
 
     def _read_line(self, raw: str) -> None:
         self._lines_to_read -= 1
         if (line := self._cleaner.clean(raw)) is None:
             return
         known = len(self._drafts)
-        is_taken = self._java.read(line) or self._native.read(line)
+        is_aborting = self._aborts.read(line)
+        is_taken = is_aborting or self._java.read(line) or self._native.read(line)
         if is_taken or self._java.awaits_a_stack:
             self._lines_to_read = max(self._lines_to_read, _LINES_AFTER_A_DUMP)
         if len(self._drafts) > known:
@@ -70,7 +78,7 @@ class Parser:
             # They are not about the next crash, if that has no pid to tell them apart by.
             if self._drafts[-1].writer == "":
                 self._recent.clear()
-        elif not is_taken:
+        if is_aborting or (not is_taken and len(self._drafts) == known):
             self._recent.append(line.text)
 
 

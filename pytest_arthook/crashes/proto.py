@@ -19,7 +19,7 @@ _MESSAGES = {
     "Cause": "text:1:bytes",
     "Tombstone": "arch:1:int32 fingerprint:2:bytes timestamp:4:bytes pid:5:uint32 tid:6:uint32 "
     "command_line:9:bytes* signal:10:Signal abort_message:14:bytes causes:15:Cause* "
-    "threads:16:ThreadEntry*",
+    "threads:16:ThreadEntry* page_size:22:uint32",
 }
 
 
@@ -41,6 +41,7 @@ def parse_tombstone(data: bytes) -> Crash | None:
         abi=dict(enumerate(_ABIS)).get(tombstone.arch),
         fingerprint=_text(tombstone.fingerprint),
         timestamp=_text(tombstone.timestamp),
+        page_size=tombstone.page_size or None,
         signal=_text(tombstone.signal.name),
         code=_text(tombstone.signal.code_name),
         fault_addr=tombstone.signal.address if tombstone.signal.has_address else None,

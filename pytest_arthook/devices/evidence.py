@@ -35,7 +35,8 @@ def collect_crash(device: Device, log: Logcat, pid: int, timeout_s: float) -> Cr
             if (latest := native_crash_of(pid, text)) != crash:
                 crash, changed_at = latest, time.monotonic()
             names = _WRITTEN.findall(text.partition(f"pid: {pid}, ")[2])
-            if crash and crash.frames and (names or time.monotonic() - changed_at > QUIET_S):
+            is_dumped = crash and crash.frames and not crash.from_abort_log
+            if is_dumped and (names or time.monotonic() - changed_at > QUIET_S):
                 break
             if log.lost and (missed := crash_in_buffer(device, pid, log)) and missed.crash.frames:
                 return missed
