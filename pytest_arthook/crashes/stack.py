@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import dropwhile, groupby
 
-from pytest_arthook.crashes.model import Crash, Frame
+from pytest_arthook.crashes.model import Crash, Frame, InlinedCall
 
 SIGNATURE_FRAMES = 3
 # Below these is the interpreter, over and over. The tombstone and the JSON have them all.
@@ -86,7 +86,11 @@ def format_crash(crash: Crash) -> str:
     lines.append(f"cause: {crash.cause}" if crash.cause else "")
     lines.append(f"abort message: {crash.abort_message}" if crash.abort_message else "")
     shown = crash.frames[:SHOWN_FRAMES]
-    lines += (f"  #{number:02} {_format_frame(each)}" for number, each in enumerate(shown))
+    for number, frame in enumerate(shown):
+        lines += (
+            f"  #{number:02} inlined {call.function}{_source(call)}" for call in frame.inlined
+        )
+        lines.append(f"  #{number:02} {_format_frame(frame)}")
     lines.append(f"  and {more} more frames" if (more := len(crash.frames) - len(shown)) else "")
     for name, text in text_in_registers(crash).items():
         lines.append(f'{name} reads as the text "{text}", a mark of memory that was reused')
@@ -108,6 +112,10 @@ def _format_frame(frame: Frame) -> str:
         words.append(frame.module if frame.module[0] in "[<" else frame.module.rpartition("/")[2])
     if frame.function:
         words.append(frame.function + (f"+{frame.offset}" if frame.offset else ""))
-    if frame.file:
-        words.append(f"({frame.file}:{frame.line})" if frame.line else f"({frame.file})")
-    return " ".join(words)
+    return " ".join(words) + _source(frame)
+
+
+def _source(place: Frame | InlinedCall) -> str:
+    if not place.file:
+        return ""
+    return f" ({place.file}:{place.line})" if place.line else f" ({place.file})"

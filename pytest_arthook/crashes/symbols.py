@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.crashes.dwarf import sources_at
 from pytest_arthook.crashes.model import Crash, Frame
 
 _LIBRARY_NAME = re.compile(r"\.so(\.(\d+|dbg|debug|sym))*$")
@@ -67,7 +68,7 @@ class Symbols:
             places.update({pc: {} for pc in new})
             with suppress(Exception), library.open("rb") as file:
                 elf = _open_elf(file)
-                for pc, facts in chain(_functions_at(elf, new), _sources_at(elf, new)):
+                for pc, facts in chain(_functions_at(elf, new), sources_at(elf, new)):
                     places[pc] = {**facts, **places[pc]}
         return places
 
@@ -99,23 +100,3 @@ def _functions_at(elf: Any, pcs: set[int]) -> Iterator[tuple[int, dict[str, Any]
                 start = symbol["st_value"] & mask
                 for pc in (pc for pc in pcs if 0 <= pc - start < symbol["st_size"]):
                     yield pc, {"symbol": symbol.name, "offset": pc - start}
-
-
-def _sources_at(elf: Any, pcs: set[int]) -> Iterator[tuple[int, dict[str, Any]]]:
-    dwarf, left = elf.get_dwarf_info(), set(pcs)
-    for unit in dwarf.iter_CUs():
-        program = dwarf.line_program_for_CU(unit)
-        states = (entry.state for entry in program.get_entries() if entry.state) if program else ()
-        is_discarded = False
-        for state, following in pairwise(states):
-            # The linker leaves the lines of a function that it dropped at address 0.
-            is_discarded = not state.end_sequence and (is_discarded or state.address == 0)
-            if state.end_sequence or is_discarded:
-                continue
-            for pc in [pc for pc in left if state.address <= pc < following.address]:
-                left.remove(pc)
-                # Files count from 1 up to DWARF 4, and from 0 after.
-                entry = program["file_entry"][state.file - (program["version"] < 5)]
-                yield pc, {"file": entry.name.decode(errors="replace"), "line": state.line or None}
-        if not left:
-            return

@@ -8,7 +8,7 @@ from elftools.elf.elffile import ELFFile
 
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.crashes.model import Crash, Frame
-from pytest_arthook.crashes.stack import format_crash
+from pytest_arthook.crashes.stack import format_crash, signature
 from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.toolchain.native import compile_library
 
@@ -55,6 +55,47 @@ def test_function_file_and_line(tmp_path, abi, dwarf):
 
     assert (places(resolved), resolved.notes) == (RESOLVED, ())
     assert "notes.c:3)" in format_crash(resolved)
+
+
+NESTED = """\
+#define INLINE static inline __attribute__((always_inline))
+void sink(int);
+INLINE void inner(int *p) { for (int i = 0; i < *p; i++) sink(i); }
+INLINE void middle(int *p) { sink(1);
+  inner(p); }
+void outer(int *p) {
+  middle(p); sink(2); }
+void other(void) { sink(3); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("abi", "flags", "inner"),
+    [
+        ("arm64-v8a", "-gdwarf-4 -ffunction-sections -O2", "inner"),
+        ("x86_64", "-gdwarf-5 -ffunction-sections -O2", "inner"),
+        ("arm64-v8a", "-gdwarf-5 -xc++ -Os", "inner(int*)"),
+    ],
+)
+def test_inlined_calls_are_expanded_and_leave_the_signature(tmp_path, abi, flags, inner):
+    (source := tmp_path / "n.c").write_text(NESTED)
+    library = tmp_path / "libn.so"
+    compile_library([source], abi, library, [f"-Wl,--build-id=0x{BUILD_ID}", *flags.split()])
+    with library.open("rb") as file:
+        symbols = ELFFile(file).get_section_by_name(".dynsym").iter_symbols()
+        [outer] = [each for each in symbols if "outer" in each.name]
+    pcs = range(outer["st_value"], outer["st_value"] + outer["st_size"])
+    crash = Crash("native", frames=tuple(Frame("libn.so", pc=pc, build_id=BUILD_ID) for pc in pcs))
+
+    frames = Symbols([tmp_path]).resolve(crash).frames
+
+    deepest = next(each for each in frames if len(each.inlined) == 2 and each.inlined[0].line)
+    assert [call.line for call in (*deepest.inlined, deepest)] == [3, 5, 7]
+    assert frames[-1].inlined == ()
+    in_it = Crash("native", signal="SIGSEGV", frames=(deepest,))
+    assert signature(in_it) == "SIGSEGV in outer"
+    assert f"#00 inlined {inner} (" in format_crash(in_it)
+    assert deepest.to_json()["inlined"][0]["function"] == inner
 
 
 def test_the_build_id_matches_whatever_the_name(library):
