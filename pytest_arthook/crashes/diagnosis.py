@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 import tomli
 
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.crashes.clues import clues_in
 from pytest_arthook.crashes.model import Crash
-from pytest_arthook.crashes.stack import bare_name
 
 BUILT_IN = Path(__file__).with_name("signatures.toml")
 CONFIDENCES = ("low", "medium", "high")
-TOP_FRAMES = 8
-_SECTIONS = ("framework_markers", "signature", "log_line")
-_CONDITIONS = ("signal", "thread", "message", "fault", "top", "stack", "log")
+_SECTIONS = ("framework_markers", "native_hooker_markers", "signature", "log_line")
+_NEEDS = ("java-hooks", "gc", "moved-class", "jit")
+_RIVALS_THAT_COLLECT = (None, "gc", "suspend")
+# Where a build's libraries are, both staged and installed.
+_IN_THE_BUILD = re.compile(r"@/data/(?:local/tmp|app)/[^ ]*\.so")
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,14 @@ class Diagnosis:
     cause: str
     remedy: str
     confidence: str
+    # Where the link from this crash to this cause comes from.
+    source: str | None = None
 
     def lines(self) -> list[str]:
         return [
             f"likely cause ({self.name}, {self.confidence} confidence): {self.cause}",
             f"remedy: {self.remedy}",
+            *([f"source: {self.source}"] if self.source else []),
         ]
 
 
@@ -62,17 +67,21 @@ class LogFinding:
 
 
 @dataclass(frozen=True)
-class _Signature:
+class _Rule:
+    """One entry of a signature's `when`."""
+
     diagnosis: Diagnosis
-    # Any one of these, each with all of its conditions.
-    alternatives: tuple[Mapping[str, re.Pattern[str]], ...]
+    needs: frozenset[str]
+    conditions: Mapping[str, re.Pattern[str]]
+    telling_alone: bool
 
 
 class Knowledge:
     def __init__(self) -> None:
-        self._signatures: list[_Signature] = []
+        self._rules: list[_Rule] = []
         self._log_lines: list[tuple[re.Pattern[str], Diagnosis]] = []
-        self._markers: list[re.Pattern[str]] = []
+        self._frameworks: list[re.Pattern[str]] = []
+        self._native_hookers: list[re.Pattern[str]] = []
 
     @classmethod
     def load(cls, files: Iterable[Path] = ()) -> "Knowledge":
@@ -96,16 +105,22 @@ class Knowledge:
         run: RunFacts | None = None,
     ) -> Diagnosis | None:
         """`hooked` says that a framework was loaded; else the crash or the log has to show one."""
-        facts = _facts(crash, log)
-        shown = "\n".join([facts["stack"], facts["message"], facts["log"]])
-        hooked = hooked or any(marker.search(shown) for marker in self._markers)
-        for signature in self._signatures:
-            for conditions in signature.alternatives:
-                known = {**facts, "framework": "yes" if hooked else "no"}
-                if all(pattern.search(known[name]) for name, pattern in conditions.items()):
-                    if hooked:
-                        return signature.diagnosis
-                    return replace(signature.diagnosis, confidence="low")
+        clues = clues_in(crash, log)
+        markers = [*self._frameworks, *self._native_hookers]
+        has_java_hooks = hooked or _shows(self._frameworks, clues["anywhere"])
+        has_hooks = has_java_hooks or _shows(self._native_hookers, clues["anywhere"])
+        is_on_top = _shows([*markers, _IN_THE_BUILD] if run and hooked else markers, clues["top"])
+        clues = {**clues, **_run_clues(run or RunFacts(), clues["collector"])}
+        clues["hooker_on_top"] = _yes_or_no(is_on_top)
+        ruled_out = _ruled_out_by(run or RunFacts())
+        for rule in self._rules:
+            conditions = rule.conditions.items()
+            if rule.needs & ruled_out or not all(each.search(clues[n]) for n, each in conditions):
+                continue
+            if has_java_hooks if "java-hooks" in rule.needs else has_hooks:
+                return rule.diagnosis
+            if rule.telling_alone:
+                return replace(rule.diagnosis, confidence="low")
         return None
 
     def log_findings(self, lines: Iterable[str]) -> Iterator[LogFinding]:
@@ -117,13 +132,41 @@ class Knowledge:
     def _add(self, content: Mapping[str, Any]) -> None:
         if unknown := set(content) - set(_SECTIONS):
             raise ValueError(f"{min(unknown)} is not one of {', '.join(_SECTIONS)}")
-        self._markers += map(re.compile, _list_of(str, content, "framework_markers"))
+        self._frameworks += map(re.compile, _list_of(str, content, "framework_markers"))
+        self._native_hookers += map(re.compile, _list_of(str, content, "native_hooker_markers"))
         for entry in _list_of(dict, content, "signature"):
-            if not (alternatives := tuple(map(_conditions, _list_of(dict, entry, "when")))):
+            if not (alternatives := _list_of(dict, entry, "when")):
                 raise KeyError("when")
-            self._signatures.append(_Signature(_diagnosis(entry), alternatives))
+            self._rules += (_rule(entry, each) for each in alternatives)
         for entry in _list_of(dict, content, "log_line"):
             self._log_lines.append((re.compile(entry["pattern"]), _diagnosis(entry)))
+
+
+def _shows(markers: Iterable[re.Pattern[str]], text: str) -> bool:
+    return any(marker.search(text) for marker in markers)
+
+
+def _yes_or_no(fact: bool) -> str:
+    return "yes" if fact else "no"
+
+
+def _run_clues(run: RunFacts, logged_collector: str) -> dict[str, str]:
+    known = {each.name: getattr(run, each.name) for each in fields(run)}
+    known["collector"] = run.collector or logged_collector
+    return {
+        name: _yes_or_no(value) if isinstance(value, bool) else value or ""
+        for name, value in known.items()
+    }
+
+
+def _ruled_out_by(run: RunFacts) -> set[str]:
+    no_gc = run.gc_ran is False or (run.gc_ran is None and run.rival not in _RIVALS_THAT_COLLECT)
+    absent = {
+        "gc": no_gc,
+        "moved-class": no_gc or run.class_moved is False,
+        "jit": run.has_jit is False,
+    }
+    return {need for need, is_absent in absent.items() if is_absent}
 
 
 def _list_of(kind: type, table: Mapping[str, Any], key: str) -> list[Any]:
@@ -140,27 +183,20 @@ def _diagnosis(entry: Mapping[str, Any]) -> Diagnosis:
     texts = [entry["name"], entry["cause"], entry["remedy"]]
     if not all(isinstance(text, str) for text in texts):
         raise ValueError("name, cause and remedy must be strings")
-    return Diagnosis(entry["name"], entry["cause"], entry["remedy"], confidence)
+    source = str(entry["source"]) if "source" in entry else None
+    return Diagnosis(entry["name"], entry["cause"], entry["remedy"], confidence, source)
 
 
-def _conditions(written: Mapping[str, Any]) -> dict[str, re.Pattern[str]]:
+def _rule(entry: Mapping[str, Any], written: Mapping[str, Any]) -> _Rule:
     conditions = dict(written)
-    framework = "" if conditions.pop("telling_alone", False) else "yes"
-    if not conditions or set(conditions) - set(_CONDITIONS):
-        raise ValueError(f"each `when` takes some of {', '.join(_CONDITIONS)}")
-    return {name: re.compile(text) for name, text in {**conditions, "framework": framework}.items()}
-
-
-def _facts(crash: Crash, log: Iterable[str]) -> dict[str, str]:
-    def spelled(count: int | None) -> str:
-        return " < ".join(f"{bare_name(f)} @{f.module or ''}" for f in crash.frames[:count])
-
-    return {
-        "signal": " ".join(filter(None, [crash.signal, crash.code, crash.exception])),
-        "thread": crash.thread or "",
-        "message": "\n".join(filter(None, [crash.abort_message, crash.cause])),
-        "fault": "" if crash.fault_addr is None else f"{crash.fault_addr:#x}",
-        "top": spelled(TOP_FRAMES),
-        "stack": spelled(256),
-        "log": "\n".join([*crash.log, *log]),
+    telling_alone = bool(conditions.pop("telling_alone", False))
+    own: dict[str, Any] = {
+        key: conditions.pop(key) for key in ("confidence", "source") if key in conditions
     }
+    keys = {**clues_in(Crash("native"), ()), **_run_clues(RunFacts(), ""), "hooker_on_top": ""}
+    if not conditions or set(conditions) - set(keys):
+        raise ValueError(f"each `when` takes some of {', '.join(keys)}")
+    if (needs := frozenset(_list_of(str, entry, "needs"))) - set(_NEEDS):
+        raise ValueError(f"`needs` takes some of {', '.join(_NEEDS)}")
+    patterns = {name: re.compile(text) for name, text in conditions.items()}
+    return _Rule(_diagnosis({**entry, **own}), needs, patterns, telling_alone)

@@ -1,14 +1,18 @@
 """The stored cases, as they are and as people save them again."""
 
+import gzip
 import io
 import json
 from pathlib import Path
 
 import pytest
 
+from pytest_arthook.crashes.diagnosis import Knowledge
 from pytest_arthook.crashes.files import read_crashes
 
-CASES = sorted((Path(__file__).parents[1] / "data/crash-logs").glob("*.txt"))
+FOLDER = Path(__file__).parents[1] / "data/crash-logs"
+CASES = sorted(path for path in FOLDER.iterdir() if path.suffix not in (".json", ".md"))
+KNOWLEDGE = Knowledge.load()
 NOISE = "03-14 00:00:01.000   612   701 D ConnectivityService: NetReassign [no changes]\n"
 
 
@@ -28,6 +32,7 @@ SAVINGS = {
     "cp1252": lambda text: ("Voilà le journal, ça plante:\n" + text).encode("cp1252"),
     "stray-bytes": lambda text: b"\xff\x81\x00\x90 junk\n" + text.encode(),
     "no-last-newline": lambda text: text.rstrip().encode(),
+    "gzipped": lambda text: gzip.compress(text.encode()),
     "indented": each_line(lambda line: "    " + line),
     "unindented": each_line(str.lstrip),
     "trailing-spaces": each_line(lambda line: line + "  "),
@@ -38,6 +43,15 @@ SAVINGS = {
     "in-an-issue": lambda text: f"It dies on 3 phones:\n\n```log\n{text}\n```\nThanks!\n".encode(),
     "deep-in-a-log": lambda text: (NOISE * 3400 + text + "\n" + NOISE * 50).encode(),
 }
+# JSON with other text around it is no export, and traces amid a log are a healthy process's.
+NOT_FOR = {
+    "studio_logcat_export_java": "cp1252 stray-bytes quoted coloured in-an-issue deep-in-a-log",
+    "anr_traces_file_no_heading": "deep-in-a-log",
+}
+
+
+def name_of(case):
+    return case.name.partition(".")[0]
 
 
 def contains(actual, expected):
@@ -46,18 +60,37 @@ def contains(actual, expected):
     return actual
 
 
-def test_all_26_cases_are_here():
-    assert len(CASES) == 26
+def assert_read_right(case, data):
+    expected = json.loads((FOLDER / f"{name_of(case)}.expected.json").read_text())["crashes"]
 
-
-@pytest.mark.parametrize("saving", SAVINGS)
-@pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
-def test_case(case, saving):
-    expected = json.loads(case.with_suffix(".expected.json").read_text())["crashes"]
-    text = case.read_bytes().decode("utf-8-sig").replace("\r", "")
-
-    crashes = read_crashes(io.BytesIO(SAVINGS[saving](text)), case.name)
+    crashes = read_crashes(io.BytesIO(data), case.name)
 
     assert len(crashes) == len(expected)
     for crash, wanted in zip(crashes, expected, strict=True):
-        assert contains(crash.to_json(), wanted) == wanted
+        diagnosis = KNOWLEDGE.diagnose(crash)
+        found = {**crash.to_json(), "diagnosis": diagnosis and vars(diagnosis)}
+        assert contains(found, wanted) == wanted
+
+
+def test_all_38_cases_are_here():
+    assert len(CASES) == 38
+
+
+@pytest.mark.parametrize("case", CASES, ids=name_of)
+def test_case(case):
+    assert_read_right(case, case.read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("case", "saving"),
+    [
+        pytest.param(case, saving, id=f"{name_of(case)}-{saving}")
+        for case in CASES
+        for saving in SAVINGS
+        if saving not in NOT_FOR.get(name_of(case), "").split()
+    ],
+)
+def test_case_saved_again(case, saving):
+    data = gzip.decompress(case.read_bytes()) if case.suffix == ".gz" else case.read_bytes()
+
+    assert_read_right(case, SAVINGS[saving](data.decode("utf-8-sig").replace("\r", "")))

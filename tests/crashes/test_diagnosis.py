@@ -6,7 +6,7 @@ import pytest
 import tomli
 
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.crashes.diagnosis import BUILT_IN, Knowledge
+from pytest_arthook.crashes.diagnosis import BUILT_IN, Knowledge, RunFacts
 from pytest_arthook.crashes.model import Crash, Frame
 from tests.crashes.samples import Entry, anr, java_crash, logcat, native_crash, read
 
@@ -39,6 +39,12 @@ def name_of(crash, **context):
     return diagnosis and diagnosis.name
 
 
+def in_moved(stack, field):
+    """A read of a field at an address that a GC of Android 10 has emptied."""
+    registers = {"x20": 0x12DC89C0, "x21": 0x13000000}
+    return crash(stack, code="SEGV_ACCERR", fault_addr=0x12DC89C0 + field, registers=registers)
+
+
 INVOKE = (
     "_jobject* art::InvokeMethod<(art::PointerSize)8>(_jobject*) < art::Method_invoke(_JNIEnv*)"
 )
@@ -49,19 +55,36 @@ PIXEL = crash(
     f" < art::ClassLinker::EnsureInitialized(art::Thread*) < {INVOKE}",
     fault_addr=0x10,
 )
-JIT = "Jit thread pool"
+JIT, GC, MARK = "Jit thread pool", "HeapTaskDaemon", "art::gc::collector::Copying::Mark"
 ELSEWHERE = {"frames": frames("@/lib64/libnotes.so")}
+IN_PINE = "@/lib/libpine.so < art_quick_generic_jni_trampoline"
+IN_APP = {"frames": frames("@/lib/libnotes.so < art_quick_generic_jni_trampoline")}
+NOT_MOVED = {"code": "SEGV_MAPERR"}
+INSTANCE_SWEEP = RunFacts(rival="gc", has_references=True)
 # For each `when` in order: a crash that it matches, and a change after which it must not.
 CASES = {
     "stale-declaring-class": [
         (PIXEL, {"frames": PIXEL.frames[:3]}),
-        (crash(INVOKE), {"signal": "SIGFPE"}),
-        (crash(f"art::ClassLinker::EnsureInitialized < {INVOKE}"), {"signal": "SIGTRAP"}),
+        (in_moved(INVOKE, 0x70), {"registers": {}}),
+        (
+            crash(f"art::ClassLinker::EnsureInitialized < {INVOKE}"),
+            {
+                "frames": frames(
+                    f"f < art::ArtMethod::Invoke < art::ClassLinker::InitializeClass < {INVOKE}"
+                )
+            },
+        ),
         (crash("art::interpreter::DoCall<false, false>", fault_addr=0xC), {"fault_addr": 0xC0}),
-        (crash("f < top.canyie.pine.Pine.callBackupMethod", fault_addr=0xC), ELSEWHERE),
+        (
+            crash("art::ClassLinker::ResolveType < Pine.callBackupMethod", fault_addr=0xC),
+            {"frames": frames("@/lib/libnotes.so < Pine.callBackupMethod")},
+        ),
     ],
     "stale-class-in-running-original": [
-        (crash(f"MterpInvokeStatic < {INVOKE}"), {"frames": frames("MterpInvokeStatic")}),
+        (
+            crash(f"MterpInvokeStatic < {INVOKE}"),
+            {"frames": frames("MterpInvokeStatic < " * 12 + INVOKE)},
+        ),
         (
             crash(
                 "art::ArtMethod::GetDexFile < art::ReferenceMapVisitor::Visit < MarkCompact::Run"
@@ -77,28 +100,48 @@ CASES = {
     ],
     "hook-not-refreshed-after-compaction": [
         (
-            crash("artQuickGenericJniTrampoline"),
-            {"frames": frames("f < artQuickGenericJniTrampoline")},
+            crash("artQuickGenericJniTrampoline", log=("frida", "Using CollectorTypeCMC GC.")),
+            {"log": ("frida", "Explicit concurrent copying GC freed 3")},
         )
     ],
-    "trampoline-without-method-header": [(crash("art::CodeInfo::DecodeGcMasksOnly"), ELSEWHERE)],
+    "stale-class-in-native-method": [(in_moved("artQuickGenericJniTrampoline", 0x10), NOT_MOVED)],
+    "trampoline-without-method-header": [
+        (crash("art::CodeInfo::DecodeGcMasksOnly"), ELSEWHERE),
+        (
+            crash("art::ArtMethod::GetOatQuickMethodHeader < art::StackVisitor::WalkStack"),
+            {
+                "frames": frames(
+                    "art::ArtMethod::GetOatQuickMethodHeader < art::FaultManager::Handle"
+                )
+            },
+        ),
+    ],
     "method-replaced-on-stack": [
         (aborted("Failed to find Dex offset for PC offset 0x4"), {"abort_message": "Failed"}),
         (crash("art::CodeInfoEncoding::Read < art::OatQuickMethodHeader::ToDexPc"), ELSEWHERE),
     ],
     "stale-root-in-copied-method": [
-        (crash("art::gc::collector::Copying::Mark", thread="HeapTaskDaemon"), {"thread": "main"})
+        (crash(f"{MARK} < art::ArtMethod::VisitRoots", thread=GC), {"frames": frames(MARK)}),
+        (crash(MARK, thread=GC, log=("YAHFA",)), {"log": ()}),
     ],
     "backup-flagged-native": [
         (aborted("Check failed: exception != nullptr"), {"abort_message": "self != nullptr"})
     ],
     "unresolved-art-symbol": [
-        (crash("@<unknown> < init", fault_addr=0), {"fault_addr": 0x7000}),
+        (
+            crash("@<unknown> < @/lib/libsandhook.so", fault_addr=0, registers={"rip": 0}),
+            {"registers": {"rip": 0x7000}},
+        ),
         (crash(fault_addr=0, log=("Failed to init lsplant",)), {"log": ()}),
     ],
     "jit-compiles-hooked-intrinsic": [(crash("art::Add(int)", thread=JIT), {"thread": "main"})],
     "stale-profiling-info": [(crash("art::ProfilingInfo::AddInvokeInfo"), ELSEWHERE)],
-    "jit-code-freed-under-backup": [(crash("art::ArtMethod::PrettyMethod(bool)"), ELSEWHERE)],
+    "jit-code-freed-under-backup": [
+        (
+            crash("art::ArtMethod::PrettyMethod(bool)", log=("Do full code cache collection",)),
+            {"log": ()},
+        )
+    ],
     "jump-into-data": [
         (
             crash("@[anon:dalvik-ref table] < @<anonymous:7f001000>", code="SEGV_ACCERR"),
@@ -114,20 +157,27 @@ CASES = {
     "bad-trampoline": [(crash("@[anon:pine codes]", "SIGILL"), {"signal": "SIGBUS"})],
     "bad-inline-patch": [
         (crash("art::Instrumentation::UpdateMethodsCode", "SIGILL"), {"signal": "SIGBUS"}),
-        (crash("art::Thread::Park", "SIGILL"), ELSEWHERE),
+        (
+            replace(crash(signal="SIGILL"), frames=(Frame("libart.so", "art::Thread::Park", 12),)),
+            {"frames": (Frame("libart.so", "art::Thread::Park", 120),)},
+        ),
     ],
     "execute-only-code": [
-        (crash(cause="execute-only (no-read) memory access error"), {"cause": "stack overflow"})
+        (
+            crash("@/lib/libsandhook.so", cause="execute-only (no-read) memory"),
+            {"cause": "stack overflow"},
+        ),
+        (crash(cause="execute-only (no-read) memory"), {"cause": "stack overflow"}),
     ],
     "method-id-is-an-index": [
         (crash("int Hook::IMember<int>::findOffset(int) < Hook::Flag::calOffset()"), ELSEWHERE)
     ],
     "weak-global-leak": [
-        (
-            aborted("weak global reference table overflow"),
-            {"abort_message": "local reference table overflow"},
-        ),
+        (crash(IN_PINE, "SIGABRT", abort_message="weak global reference table overflow"), IN_APP),
         (crash("art::JavaVMExt::AddWeakGlobalRef < epic_getobject"), ELSEWHERE),
+    ],
+    "global-reference-leak": [
+        (crash(IN_PINE, "SIGABRT", abort_message="global reference table overflow"), IN_APP)
     ],
     "backup-resolved-again": [
         (thrown("NoSuchMethodError", "No static method backup(I)V"), {"cause": "No method f()"}),
@@ -139,12 +189,17 @@ CASES = {
     "debugger-in-hooked-frame": [
         (aborted("JVMTI_ERROR_OPAQUE_FRAME"), {"abort_message": "JVMTI_ERROR_INTERNAL"})
     ],
-    "page-size-assumed": [(crash(code="SEGV_ACCERR", log=("MProtect failed",)), {"log": ()})],
+    "page-size-assumed": [
+        (crash(code="SEGV_ACCERR", log=("MProtect failed",), page_size=16384), {"page_size": None})
+    ],
     "stale-raw-reference": [
-        (
-            crash("@/lib/libpine.so < art_quick_generic_jni_trampoline"),
-            {"frames": frames("@/lib/libnotes.so < art_quick_generic_jni_trampoline")},
-        )
+        (in_moved(INVOKE, 4), NOT_MOVED),
+        (in_moved(IN_PINE, 0), IN_APP),
+        (crash(IN_PINE), IN_APP),
+    ],
+    "stale-class-or-object": [
+        (in_moved("MterpCheckCast", 4), {"fault_addr": 0x7F12DC89C4}),
+        (crash(INVOKE), {"signal": "SIGFPE"}),
     ],
 }
 each_case = pytest.mark.parametrize(
@@ -175,12 +230,68 @@ def test_every_built_in_rule_has_a_case():
 
 @each_case
 def test_a_signature_fires(name, example, change):
-    assert name_of(example, hooked=True) == name
+    diagnosis = KNOWLEDGE.diagnose(example, hooked=True, run=INSTANCE_SWEEP)
+
+    assert diagnosis.name == name
+    assert diagnosis.lines()[-1].startswith(
+        ("source: https://", "source: reproduced", "source: both")
+    )
 
 
 @each_case
 def test_a_near_miss_does_not(name, example, change):
-    assert name_of(replace(example, **change), hooked=True) is None
+    found = name_of(replace(example, **change), hooked=True, run=INSTANCE_SWEEP)
+
+    assert found != name
+    assert found in (None, "stale-class-or-object")
+
+
+@pytest.mark.parametrize(
+    ("name", "run"),
+    [
+        ("stale-declaring-class", RunFacts(gc_ran=False)),
+        ("stale-declaring-class", RunFacts(class_moved=False)),
+        ("stale-declaring-class", RunFacts(rival="call")),
+        ("stale-class-in-stack-trace", RunFacts(gc_ran=False)),
+        ("stale-raw-reference", RunFacts(rival="unhook", gc_ran=False)),
+        ("stale-class-or-object", RunFacts(gc_ran=False)),
+        ("hook-not-refreshed-after-compaction", RunFacts(collector="concurrent copying")),
+        ("jit-code-freed-under-backup", RunFacts(has_jit=False)),
+        ("stale-profiling-info", RunFacts(has_jit=False)),
+        ("unresolved-art-symbol", RunFacts(rival="unhook")),
+    ],
+)
+def test_what_is_known_of_the_run_rules_a_cause_out(name, run):
+    example = CASES[name][0][0]
+
+    assert name_of(example, hooked=True, run=RunFacts()) == name
+    assert name_of(example, hooked=True, run=run) is None
+
+
+@pytest.mark.parametrize("run", [None, RunFacts(rival="gc", has_references=False)])
+def test_any_crash_in_pine_is_no_stale_reference(run):
+    assert name_of(crash(IN_PINE), run=run) is None
+
+
+def test_in_a_live_run_the_builds_library_is_the_framework():
+    leak = crash("@/data/local/tmp/x/libmine.so", abort_message="global reference table overflow")
+
+    assert name_of(leak, hooked=True, run=RunFacts()) == "global-reference-leak"
+    assert name_of(leak, hooked=True) is None
+
+
+def test_a_native_hooker_is_blamed_only_for_what_it_can_do():
+    said = {"log": ("shadowhook: init",)}
+
+    assert name_of(replace(CASES["bad-inline-patch"][1][0], **said)) == "bad-inline-patch"
+    assert name_of(replace(CASES["stale-declaring-class"][3][0], **said)) is None
+
+
+def test_the_page_size_is_read_from_the_dump():
+    entries = native_crash()
+    entries.insert(6, entries[1]._replace(text="Page size: 16384 bytes"))
+
+    assert [read(logcat(each))[0].page_size for each in (entries, native_crash())] == [16384, None]
 
 
 @pytest.mark.parametrize("name", LOG_LINES)
@@ -215,9 +326,9 @@ def test_the_pixel_stack_is_surer_with_a_framework_on_it():
     [("/memfd:frida-agent-64.so", True), ("/libsandhook.so", True), ("/libfriday.so", False)],
 )
 def test_a_common_frame_needs_a_frameworks_marker(module, is_marker):
-    name = name_of(crash(f"artQuickGenericJniTrampoline < @{module}"))
+    name = name_of(crash(f"art::interpreter::DoCall < @{module}", fault_addr=0xC))
 
-    assert name == ("hook-not-refreshed-after-compaction" if is_marker else None)
+    assert name == ("stale-declaring-class" if is_marker else None)
 
 
 @pytest.mark.parametrize("form", ["threadtime", "brief", "studio-new", "long"])
@@ -236,7 +347,16 @@ def test_a_users_signature_comes_first(tmp_path):
 
     assert knowledge.diagnose(read(logcat(native_crash()))[0]).confidence == "high"
     assert knowledge.diagnose(PIXEL, hooked=True).name == "own"
-    assert knowledge.diagnose(crash(INVOKE)).name == "stale-declaring-class"
+    assert knowledge.diagnose(crash(INVOKE)).name == "stale-class-or-object"
+
+
+def test_a_users_signature_takes_any_marker_and_any_run(tmp_path):
+    (path := tmp_path / "own.toml").write_text(OWN)
+    knowledge, example = Knowledge.load([path]), crash("save_note", log=("shadowhook",))
+
+    diagnosis = knowledge.diagnose(example, run=RunFacts(gc_ran=False))
+
+    assert diagnosis.lines() == ["likely cause (own, high confidence): a cause", "remedy: a remedy"]
 
 
 @pytest.mark.parametrize(
@@ -250,6 +370,7 @@ def test_a_users_signature_comes_first(tmp_path):
         ("[[signature]]", "[signature]", "list of tables"),
         ("['libnotes']", "'libnotes'", "list of strings"),
         ("when =", "if =", "lacks 'when'"),
+        ("when =", "needs = ['luck']\nwhen =", "`needs` takes some of"),
         ("top =", "frame =", "takes some of"),
         ("save_note|", "save_note(", "missing \\)"),
         ("'save_note|GetDescriptor'", "16", "string"),
