@@ -30,6 +30,7 @@ _AFTER_PID = re.compile(r"(, PID: \d{1,9}) ")
 
 def lines_in(line: str) -> list[str]:
     """The line itself, unless it holds a heading and a frame."""
+    line = line.replace("\xa0", " ")
     if len(line) < _SHORTEST or not (heading := _HEADING.search(line)):
         return [line]
     if not _FRAME.search(line, heading.end()):

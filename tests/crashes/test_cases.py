@@ -37,6 +37,7 @@ SAVINGS = {
     "unindented": each_line(str.lstrip),
     "trailing-spaces": each_line(lambda line: line + "  "),
     "tabs-as-spaces": each_line(str.expandtabs),
+    "no-break-spaces": each_line(lambda line: line.replace(" ", "\xa0")),
     "quoted": each_line(lambda line: "> " + line),
     "coloured": each_line(lambda line: f"\x1b[38;5;196m{line}\x1b[0m"),
     "double-spaced": each_line(lambda line: line + "\n"),
@@ -45,7 +46,8 @@ SAVINGS = {
 }
 # JSON with other text around it is no export, and traces amid a log are a healthy process's.
 NOT_FOR = {
-    "studio_logcat_export_java": "cp1252 stray-bytes quoted coloured in-an-issue deep-in-a-log",
+    "studio_logcat_export_java": "cp1252 stray-bytes quoted coloured in-an-issue deep-in-a-log"
+    " no-break-spaces",
     "anr_traces_file_no_heading": "deep-in-a-log",
 }
 
