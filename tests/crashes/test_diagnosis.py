@@ -287,6 +287,12 @@ def test_a_native_hooker_is_blamed_only_for_what_it_can_do():
     assert name_of(replace(CASES["stale-declaring-class"][3][0], **said)) is None
 
 
+def test_a_repetitive_stack_is_searched_to_its_end():
+    frame = Frame("/lib/libart.so" * 200, "art::InitializeClass" * 100)
+
+    assert name_of(Crash("native", signal="SIGSEGV", frames=(frame,) * 256), hooked=True) is None
+
+
 def test_the_page_size_is_read_from_the_dump():
     entries = native_crash()
     entries.insert(6, entries[1]._replace(text="Page size: 16384 bytes"))
