@@ -9,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import TIMEOUT_S
-from pytest_arthook.core.extensions import Scenario
-from pytest_arthook.devices.device import Device
-from pytest_arthook.stress.launch import (
+from pytest_arthook.agent.launch import (
     AgentProcess,
     Launch,
     app_process_command,
     under_app_process,
 )
-from pytest_arthook.stress.scenario import run_scenario
-from pytest_arthook.stress.target import Target
+from pytest_arthook.agent.target import Target
+from pytest_arthook.core.extensions import Scenario
+from pytest_arthook.devices.device import Device
+from pytest_arthook.scenarios.java import run_scenario
 
 BASELINE = Scenario("baseline", Path(__file__).with_name("Baseline.java"), timeout_s=TIMEOUT_S)
 

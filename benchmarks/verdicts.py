@@ -7,11 +7,11 @@ from pathlib import Path
 
 from benchmarks.by_hand import baseline_of, floor_of
 from benchmarks.measure import ROUNDS, Figure, arthook, medians, python, ratio
-from pytest_arthook.stress.hammer import Load, run_load
-from pytest_arthook.stress.moving_gc import stress_calls
-from pytest_arthook.stress.sweep import sweep
-from pytest_arthook.stress.victims import victim_names
-from tests.support.targets import target_on
+from pytest_arthook.agent.victims import chosen_victims
+from pytest_arthook.api.session import open_target
+from pytest_arthook.scenarios.hammer import Load, run_load
+from pytest_arthook.scenarios.moving_gc import stress_calls
+from pytest_arthook.sweep.sweep import Reach, sweep
 
 FURTHER_TESTS = 10
 
@@ -20,7 +20,7 @@ def compare(scratch: Path) -> Iterator[Figure]:
     ours = partial(arthook, "compare", "sample:repro", "sample:fixed", "--device=lab")
     ours()
     statuses: list[int] = []
-    with target_on("lab", "sample:repro") as target:
+    with open_target("lab", "sample:repro") as target:
         baseline = baseline_of(target)
         ours_s, baseline_s = medians(ours, lambda: statuses.extend(baseline()))
     name = f"`compare` of the samples / the baseline on the repro ({_found(statuses)})"
@@ -35,15 +35,15 @@ def further_tests(scratch: Path) -> Iterator[Figure]:
         return file
 
     run = partial(python, "-m", "pytest", "--device=lab", "--build=sample:fixed")
-    with target_on("lab", "sample:fixed") as target:
-        floor = floor_of(target, lambda on: stress_calls(on, Load(), probes=True))
+    with open_target("lab", "sample:fixed") as target:
+        floor = floor_of(target, lambda on: stress_calls(on, Load()))
         runs = (partial(run, tests(count)) for count in (1, 1 + FURTHER_TESTS))
         one_s, many_s, floor_s = medians(*runs, floor)
     yield ratio("each further test / the floor", (many_s - one_s) / FURTHER_TESTS, floor_s, 1.5)
 
 
 def hammer(scratch: Path) -> Iterator[Figure]:
-    with target_on("lab", "sample:fixed") as target:
+    with open_target("lab", "sample:fixed") as target:
         for threads in (1, 4):
             loads = (Load(200_000, threads, hammer=each) for each in (True, False))
             with_s, without_s = medians(*(partial(run_load, target, load) for load in loads))
@@ -56,8 +56,8 @@ def pine(scratch: Path) -> Iterator[Figure]:
     said: list[str] = []
     statuses: list[int] = []
     sweeping = partial(arthook, "sweep", aar, "--device=lab:arm64", status=1)
-    with target_on("lab:arm64", aar) as target:
-        floor = floor_of(target, lambda on: sweep(on, victim_names(on.hooks)))
+    with open_target("lab:arm64", aar) as target:
+        floor = floor_of(target, lambda on: sweep(on, Reach(chosen_victims(on.registry, ()))))
         sweep_s, floor_s = medians(sweeping, floor)
         yield ratio("`sweep` of Pine / the floor", sweep_s, floor_s, 1.5)
         baseline = baseline_of(target)

@@ -3,27 +3,115 @@
 The exports are lazy, as pytest imports this package on every run.
 """
 
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pytest_arthook.api.commands import check, compare, hammer, sweep
+    from pytest_arthook.api.logs import ExplainedCrash, TriageReport, triage
+    from pytest_arthook.api.options import Options
+    from pytest_arthook.api.reports import CompareReport, Interrupted, Report
+    from pytest_arthook.builds.apk import Apk
+    from pytest_arthook.builds.build import Build
+    from pytest_arthook.builds.site import Site
+    from pytest_arthook.core.errors import ArthookError
     from pytest_arthook.core.extensions import Adapter, Scenario, Victim
-    from pytest_arthook.core.hooks import hookimpl
+    from pytest_arthook.core.registry import hookimpl
+    from pytest_arthook.crashes.model import Crash
+    from pytest_arthook.devices.app import App
+    from pytest_arthook.devices.device import Device
+    from pytest_arthook.devices.logcat import Logcat, LogLine
     from pytest_arthook.plugin.markers import moving_gc_stress, reproduces
+    from pytest_arthook.results.findings import Finding
+    from pytest_arthook.results.judge import Answer, Grade
+    from pytest_arthook.results.outcome import Outcome
+    from pytest_arthook.results.record import Record
+    from pytest_arthook.results.result import Result
+    from pytest_arthook.results.verdicts import Verdict
+    from pytest_arthook.results.windows import Window
+    from pytest_arthook.scenarios.moving_gc import StressFigures
+    from pytest_arthook.scenarios.user_main import RunMain
 
-__all__ = ["Adapter", "Scenario", "Victim", "hookimpl", "moving_gc_stress", "reproduces"]
+__all__ = [
+    "Adapter",
+    "Answer",
+    "Apk",
+    "App",
+    "ArthookError",
+    "Build",
+    "CompareReport",
+    "Crash",
+    "Device",
+    "ExplainedCrash",
+    "Finding",
+    "Grade",
+    "Interrupted",
+    "LogLine",
+    "Logcat",
+    "Options",
+    "Outcome",
+    "Record",
+    "Report",
+    "Result",
+    "RunMain",
+    "Scenario",
+    "Site",
+    "StressFigures",
+    "TriageReport",
+    "Verdict",
+    "Victim",
+    "Window",
+    "check",
+    "compare",
+    "hammer",
+    "hookimpl",
+    "moving_gc_stress",
+    "reproduces",
+    "sweep",
+    "triage",
+]
 
-_HOMES = {
-    "Adapter": "core.extensions",
-    "Scenario": "core.extensions",
-    "Victim": "core.extensions",
-    "hookimpl": "core.hooks",
-    "moving_gc_stress": "plugin.markers",
-    "reproduces": "plugin.markers",
+_NAMES_IN = {
+    "api.commands": "check compare hammer sweep",
+    "api.logs": "ExplainedCrash TriageReport triage",
+    "api.options": "Options",
+    "api.reports": "CompareReport Interrupted Report",
+    "builds.apk": "Apk",
+    "builds.build": "Build",
+    "builds.site": "Site",
+    "core.errors": "ArthookError",
+    "core.extensions": "Adapter Scenario Victim",
+    "core.registry": "hookimpl",
+    "crashes.model": "Crash",
+    "devices.app": "App",
+    "devices.device": "Device",
+    "devices.logcat": "LogLine Logcat",
+    "plugin.markers": "moving_gc_stress reproduces",
+    "results.findings": "Finding",
+    "results.judge": "Answer Grade",
+    "results.outcome": "Outcome",
+    "results.record": "Record",
+    "results.result": "Result",
+    "results.verdicts": "Verdict",
+    "results.windows": "Window",
+    "scenarios.moving_gc": "StressFigures",
+    "scenarios.user_main": "RunMain",
 }
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+class _Package(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        for home, names in _NAMES_IN.items():
+            if name in names.split():
+                return getattr(import_module(f"{__name__}.{home}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Importing the rooms `sweep` and `compare` would hide the functions of those names."""
+        if not (name in __all__ and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

@@ -15,8 +15,8 @@ public final class PineAdapter implements Adapter {
     }
 
     @Override
-    public Hook hook(Member target, Callback callback) {
-        return top.canyie.pine.Pine.hook(target, new top.canyie.pine.callback.MethodHook() {
+    public Hook hook(Member target, Callback callback) throws Exception {
+        Hook hook = top.canyie.pine.Pine.hook(target, new top.canyie.pine.callback.MethodHook() {
             @Override
             public void beforeCall(top.canyie.pine.Pine.CallFrame frame) {
                 callback.before(frame.thisObject, frame.args);
@@ -27,5 +27,7 @@ public final class PineAdapter implements Adapter {
                 if (!frame.hasThrowable()) frame.setResult(callback.after(frame.getResult()));
             }
         })::unhook;
+        PineOptions.checkMode(target);
+        return hook;
     }
 }

@@ -23,8 +23,8 @@ public final class XposedAdapter implements Adapter {
     }
 
     @Override
-    public Hook hook(Member target, Callback callback) {
-        return de.robv.android.xposed.XposedBridge.hookMethod(target, new de.robv.android.xposed.XC_MethodHook() {
+    public Hook hook(Member target, Callback callback) throws Exception {
+        Hook hook = de.robv.android.xposed.XposedBridge.hookMethod(target, new de.robv.android.xposed.XC_MethodHook() {
             @Override
             protected void beforeHookedMethod(MethodHookParam call) {
                 callback.before(call.thisObject, call.args);
@@ -35,5 +35,7 @@ public final class XposedAdapter implements Adapter {
                 if (!call.hasThrowable()) call.setResult(callback.after(call.getResult()));
             }
         })::unhook;
+        PineOptions.checkMode(target);
+        return hook;
     }
 }

@@ -76,7 +76,7 @@ public final class Instrumenter implements Opcodes {
         ClassNode type = new ClassNode();
         new ClassReader(classFile).accept(type, ClassReader.SKIP_CODE);
         for (MethodNode method : type.methods) {
-            if ((method.access & ACC_NATIVE) != 0) nativeMethods.add(type.name + method.name + method.desc);
+            if ((method.access & ACC_NATIVE) != 0) nativeMethods.add(method.name + method.desc);
         }
         return classFile;
     }
@@ -155,7 +155,8 @@ public final class Instrumenter implements Opcodes {
     private boolean callsNative(AbstractInsnNode step) {
         if (!(step instanceof MethodInsnNode)) return false;
         MethodInsnNode call = (MethodInsnNode) step;
-        return nativeMethods.contains(call.owner + call.name + call.desc);
+        // Whatever its owner: a call can name a subclass, a superclass or an interface.
+        return nativeMethods.contains(call.name + call.desc);
     }
 
     private static String nameOf(String internalName) {

@@ -37,7 +37,7 @@ public final class PatchRace implements Scenario {
 
     @Override
     public void run(Context context) throws Throwable {
-        String name = "arthook.victims.StaticVictim";
+        String name = "arthook.victims.RaceVictim";
         victim = context.freshVictim(name);
         Thread[] callers = new Thread[CALLERS];
         for (int i = 0; i < CALLERS; i++) {

@@ -1,6 +1,7 @@
 package arthook.scenarios;
 
 import arthook.Context;
+import arthook.Fault;
 import arthook.Probe;
 import arthook.Scenario;
 import arthook.Subject;
@@ -25,6 +26,7 @@ public final class Starvation implements Scenario {
             }
         });
         subject.call(2);
+        if (garbage == null) throw Fault.inconclusive("the original never reached its probe");
         context.evidence("garbage_mb", bytes >> 20);
     }
 }

@@ -7,7 +7,7 @@ from pytest_arthook.builds.programs import read_source
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.extensions import Adapter
-from pytest_arthook.core.hooks import Hooks, hookimpl
+from pytest_arthook.core.registry import Registry, hookimpl
 from pytest_arthook.core.resources import device_app
 
 # The option that names an adapter, for a build that more than one can drive.
@@ -24,10 +24,12 @@ def arthook_adapters() -> Iterable[Adapter]:
     ]
 
 
-def choose_adapter(hooks: Hooks, spec: BuildSpec, classes: Collection[str]) -> tuple[Adapter, str]:
+def choose_adapter(
+    registry: Registry, spec: BuildSpec, classes: Collection[str]
+) -> tuple[Adapter, str]:
     """The adapter, and its Java with this build's names in it."""
     offered = [
-        each for each in hooks.adapters() if spec.options.get(CHOICE, each.name) == each.name
+        each for each in registry.adapters() if spec.options.get(CHOICE, each.name) == each.name
     ]
     for adapter in offered:
         if (names := adapter.recognise(classes)) is None:
@@ -45,7 +47,8 @@ def choose_adapter(hooks: Hooks, spec: BuildSpec, classes: Collection[str]) -> t
     raise BuildError(
         f"{spec.source} holds no hook framework that {which} adapter knows (its "
         f"packages: {', '.join(packages[:3]) or 'none'}). There are adapters for: "
-        f"{', '.join(each.name for each in hooks.adapters())}. To add one, see docs/extending.md."
+        f"{', '.join(each.name for each in registry.adapters())}. "
+        "To add one, see docs/extending.md."
     )
 
 
@@ -56,7 +59,7 @@ def _renamed(source: str, names: Mapping[str, str]) -> str:
 
 
 def _sample(classes: Collection[str]) -> Mapping[str, str] | None:
-    return {} if "arthook.sample.Hooks" in classes else None
+    return {} if "arthook.sample.Registry" in classes else None
 
 
 def _pine_family(classes: Collection[str]) -> Mapping[str, str] | None:

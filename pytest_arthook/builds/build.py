@@ -6,14 +6,15 @@ from pathlib import Path
 
 from pytest_arthook.builds.adapters import CHOICE, choose_adapter
 from pytest_arthook.builds.archives import unpack
+from pytest_arthook.builds.instrumenter import INSTRUMENTER, instrument, read_sites
 from pytest_arthook.builds.programs import agent_program, compile_texts, java_class_name
 from pytest_arthook.builds.samples import sample_aar
-from pytest_arthook.builds.sites import INSTRUMENTER, Site, instrument, read_sites
+from pytest_arthook.builds.site import Site
 from pytest_arthook.builds.spec import BuildSpec, Part
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
-from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.core.registry import Registry
 from pytest_arthook.devices.info import USUAL_PAGE_BYTES, DeviceInfo
 from pytest_arthook.toolchain import jvm, maven
 from pytest_arthook.toolchain.elf import read_library
@@ -22,7 +23,9 @@ from pytest_arthook.toolchain.elf import read_library
 class Build:
     """Reading it is quick. Dexing waits until something asks for a jar, and is done once."""
 
-    def __init__(self, spec: BuildSpec, hooks: Hooks, phone_abis: Collection[str] = ()) -> None:
+    def __init__(
+        self, spec: BuildSpec, registry: Registry, phone_abis: Collection[str] = ()
+    ) -> None:
         self.name = spec.name
         self.id = spec.id
         self.source = spec.source
@@ -33,7 +36,7 @@ class Build:
         self.classes = self.folder / "classes.jar"
         self.abis = tuple(sorted(path.name for path in self.folder.glob("jni/*")))
         names = (self.folder / "class-names.txt").read_text(encoding="utf-8").splitlines()
-        self.adapter, self._adapter_java = choose_adapter(hooks, spec, frozenset(names))
+        self.adapter, self._adapter_java = choose_adapter(registry, spec, frozenset(names))
         self.adapter_class = java_class_name(self.adapter.source)
 
     def __repr__(self) -> str:

@@ -7,11 +7,12 @@ import typer
 
 from pytest_arthook.builds.staging import remove_staged
 from pytest_arthook.cli import options
-from pytest_arthook.cli.output import GOOD, finish
+from pytest_arthook.cli.output import finish
 from pytest_arthook.devices.device import HOME, Device
 from pytest_arthook.devices.discovery import Attached, discover, identity
 from pytest_arthook.devices.leases import Lease
 from pytest_arthook.devices.server import AdbServer
+from pytest_arthook.results.judge import Answer
 
 
 def command(
@@ -39,7 +40,7 @@ def command(
         for each, holder in listed
     ]
     text = "\n".join(lines) or "No device is attached. `arthook lab list` shows the labs."
-    finish(GOOD, {"devices": content}, text, as_json=as_json)
+    finish(Answer.GOOD, {"devices": content}, text, as_json=as_json)
 
 
 def _holder(server: AdbServer, attached: Attached, *, clean: bool) -> str | None:

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
+from pytest_arthook.api.options import Options, settings_of
+from pytest_arthook.api.session import open_rig
 from pytest_arthook.cli import options
-from pytest_arthook.cli.on_devices import open_rig, settings_of
-from pytest_arthook.cli.output import GOOD, NO_ANSWER, finish
+from pytest_arthook.cli.output import finish
 from pytest_arthook.core.errors import ArthookError
-from pytest_arthook.devices.leases import DEFAULT_WAIT_S
+from pytest_arthook.results.judge import Answer
 from pytest_arthook.rig.settings import Settings
-from pytest_arthook.stress.self_test import Check, self_test
-from pytest_arthook.stress.target import DEFAULT_RECONNECT_S
+from pytest_arthook.scenarios.self_test import Check, self_test
 from pytest_arthook.toolchain import jvm
 
 _HOST_NEEDS: dict[str, Callable[[], Path]] = {
@@ -29,20 +29,18 @@ _HOST_NEEDS: dict[str, Callable[[], Path]] = {
 }
 
 
+@options.shared(*options.OF_EVERY_DEVICE)
 def command(
-    devices: options.Devices = None,
-    mode: options.Mode = "shell",
-    lease_wait: options.LeaseWait = DEFAULT_WAIT_S,
-    reconnect: options.Reconnect = DEFAULT_RECONNECT_S,
     bundle: Annotated[
         Path, typer.Option(metavar="FILE", help="Where to save the zip for a bug report.")
     ] = Path("arthook-doctor.zip"),
     as_json: options.AsJson = False,
+    **shared: Any,
 ) -> None:
     """Check this host, then prove the tool on a device, with no AAR and no NDK."""
     checks = list(_check_host())
     if all(check.passed for check in checks):
-        checks += _check_devices(settings_of([], devices, None, None, mode, lease_wait, reconnect))
+        checks += _check_devices(settings_of([], cast(Options, shared)))
     content = {
         "pytest_arthook": version("pytest-arthook"),
         "host": f"{platform.platform()}, Python {platform.python_version()}",
@@ -63,7 +61,7 @@ def command(
     ]
     lines.append(f"saved {bundle}; it holds the device's log, so read it before you share it")
     finish(
-        GOOD if all(check.passed for check in checks) else NO_ANSWER,
+        Answer.GOOD if all(check.passed for check in checks) else Answer.NO_ANSWER,
         content,
         "\n".join(lines),
         as_json=as_json,
@@ -81,6 +79,7 @@ def _check_host() -> Iterator[Check]:
 def _check_devices(settings: Settings) -> Iterator[Check]:
     try:
         with open_rig(settings) as rig:
+            rig.lease_all()
             for slot in rig.plan.slots:
                 yield Check(
                     slot.name,

@@ -9,11 +9,12 @@ from typing import Annotated, Any
 import typer
 
 from pytest_arthook.cli import options
-from pytest_arthook.cli.output import GOOD, finish, print_json
+from pytest_arthook.cli.output import finish, print_json
 from pytest_arthook.lab import store
 from pytest_arthook.lab.image import image, image_key, is_built
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS, LabSpec, is_lab_name, lab_named
+from pytest_arthook.results.judge import Answer
 
 command = typer.Typer(
     help="Build, list, start, export, import and remove labs.", invoke_without_command=True
@@ -37,7 +38,10 @@ def list_labs(as_json: options.AsJson = False) -> None:
         for s in LABS.values()
     ]
     finish(
-        GOOD, {"labs": [_about(spec) for spec in LABS.values()]}, "\n".join(lines), as_json=as_json
+        Answer.GOOD,
+        {"labs": [_about(spec) for spec in LABS.values()]},
+        "\n".join(lines),
+        as_json=as_json,
     )
 
 
@@ -46,7 +50,7 @@ def build(name: Name = "lab", as_json: options.AsJson = False) -> None:
     """Assemble a lab now, not on its first use."""
     spec = _spec(name)
     root = image(spec)
-    finish(GOOD, _about(spec), f"{spec.name} is built, in {root}", as_json=as_json)
+    finish(Answer.GOOD, _about(spec), f"{spec.name} is built, in {root}", as_json=as_json)
 
 
 @command.command()
@@ -80,7 +84,7 @@ def export(name: Name, file: Archive, as_json: options.AsJson = False) -> None:
     """Save a lab as one file, building it if need be."""
     spec = _spec(name)
     store.export_lab(spec, file)
-    finish(GOOD, _about(spec), f"saved {spec.name} as {file}", as_json=as_json)
+    finish(Answer.GOOD, _about(spec), f"saved {spec.name} as {file}", as_json=as_json)
 
 
 @command.command("import")
@@ -88,7 +92,7 @@ def import_(file: Archive, as_json: options.AsJson = False) -> None:
     """Restore a lab that was exported. Its programs will run as you, so trust the file."""
     specs = store.import_lab(file)
     text = f"restored {', '.join(spec.name for spec in specs)}"
-    finish(GOOD, {"labs": [_about(spec) for spec in specs]}, text, as_json=as_json)
+    finish(Answer.GOOD, {"labs": [_about(spec) for spec in specs]}, text, as_json=as_json)
 
 
 @command.command()
@@ -96,7 +100,7 @@ def remove(name: Name, as_json: options.AsJson = False) -> None:
     """Remove a lab. What it was assembled from stays in the cache."""
     spec = _spec(name)
     text = f"removed {spec.name}" if store.remove_lab(spec) else f"{spec.name} was not built"
-    finish(GOOD, _about(spec), text, as_json=as_json)
+    finish(Answer.GOOD, _about(spec), text, as_json=as_json)
 
 
 def _spec(name: str) -> LabSpec:

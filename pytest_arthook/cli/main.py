@@ -1,17 +1,19 @@
 """The `arthook` command. Exit 0 is good, 1 a finding, 2 anything that kept it from an answer."""
 
-import signal
 import sys
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
 
 import typer
 
-from pytest_arthook.cli.output import NO_ANSWER, Finished, print_json
-from pytest_arthook.core.errors import ArthookError
+from pytest_arthook.cli.output import Finished, print_json
+from pytest_arthook.core.errors import ArthookError, host_errors
+from pytest_arthook.core.signals import ended_like_ctrl_c
 from pytest_arthook.core.text import printable
+from pytest_arthook.results.judge import Answer
 
 # Each is `command` in the module of its name. Only the one that is asked for is imported.
 COMMANDS = ("check", "compare", "sweep", "hammer", "run", "triage", "devices", "doctor", "lab")
@@ -42,19 +44,20 @@ def main() -> None:
     if words == ["--version"]:
         print(version("pytest-arthook"))
         return
-    # A cancelled CI job then cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        _application(words[0] if words else "")(prog_name="arthook")
+        with ended_like_ctrl_c(), host_errors():
+            _application(words[0] if words else "")(prog_name="arthook")
     except Finished:
         raise
     except SystemExit as leaving:
         if leaving.code:
             is_interrupted = leaving.code == TYPER_INTERRUPTED
             _give_up("interrupted" if is_interrupted else "bad arguments; see --help", words)
-    except (ArthookError, OSError) as error:
+    except KeyboardInterrupt:
+        _give_up("interrupted", words)
+    except ArthookError as error:
         _give_up(str(error), words)
     except Exception as error:
         # Python's own status for this is 1, which would read as a finding.
@@ -63,7 +66,9 @@ def main() -> None:
 
 
 def _give_up(reason: str, words: list[str]) -> NoReturn:
-    if "--json" in words:
-        print_json({"error": reason})
-    print(printable(f"arthook: {reason}"), file=sys.stderr)
-    sys.exit(NO_ANSWER)
+    # Its output may be what cannot be written.
+    with suppress(OSError):
+        print(printable(f"arthook: {reason}"), file=sys.stderr)
+        if "--json" in words:
+            print_json({"error": reason})
+    sys.exit(int(Answer.NO_ANSWER))

@@ -1,5 +1,7 @@
 """The options that several commands share. Each also answers to the name that pytest has for it."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -112,3 +114,50 @@ HtmlFile = Annotated[
 ]
 Calls = Annotated[int, typer.Option(help="Calls in a run of the hammer, shared among the threads.")]
 Threads = Annotated[int, typer.Option(help="Calling threads in a run of the hammer.")]
+Ballast = Annotated[
+    bool, typer.Option(help="Whether garbage is laid below the victim, for mark-compact.")
+]
+
+OF_EVERY_DEVICE = ("devices", "mode", "lease_wait", "reconnect")
+OF_EVERY_BUILD = (*OF_EVERY_DEVICE, "plugins", "symbols", "results")
+OF_EVERY_STRESS = (*OF_EVERY_BUILD, "stall", "trust_hammer")
+
+_Command = Callable[..., None]
+
+
+def shared(*names: str) -> Callable[[_Command], _Command]:
+    """Gives a command these options. Its `**shared` gets them, under the names that the API has."""
+    # Not at the top, as `triage` has no use for them and should start quickly.
+    from pytest_arthook.rig.settings import Settings
+    from pytest_arthook.scenarios.hammer import Load
+
+    every: dict[str, tuple[object, object]] = {
+        "devices": (Devices, None),
+        "mode": (Mode, Settings.mode),
+        "lease_wait": (LeaseWait, Settings.lease_wait_s),
+        "reconnect": (Reconnect, Settings.reconnect_s),
+        "plugins": (Plugins, None),
+        "symbols": (SymbolDirs, None),
+        "results": (ResultsDir, Settings.results),
+        "stall": (Stall, Settings.stall_s),
+        "trust_hammer": (TrustHammer, False),
+        "victims": (Victims, None),
+        "calls": (Calls, Load.calls),
+        "threads": (Threads, Load.threads),
+        "ballast": (Ballast, True),
+        "known": (Known, None),
+        "update_known": (UpdateKnown, False),
+        "junit": (JunitFile, None),
+        "html": (HtmlFile, None),
+    }
+
+    def add(command: _Command) -> _Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        for name in names:
+            kind, default = every[name]
+            own.append(own[-1].replace(name=name, annotation=kind, default=default))
+            command.__annotations__[name] = kind
+        vars(command)["__signature__"] = inspect.Signature(own)
+        return command
+
+    return add

@@ -1,5 +1,9 @@
 """Errors whose message is all that a user needs, so they are shown with no traceback."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class ArthookError(Exception):
     """Something kept the tool from an answer."""
@@ -39,3 +43,22 @@ class DeviceTimeout(DeviceError):
 
 class DeviceLost(DeviceError):
     """A device was unplugged or rebooted, or adb went away. Never a pass and never a crash."""
+
+
+@contextmanager
+def host_errors() -> Iterator[None]:
+    """Turns what the host's system refuses into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise host_error(error) from error
+
+
+def host_error(error: OSError) -> ToolError:
+    # Python says the second when it cannot write to any.
+    if error.errno in (errno.ENOSPC, errno.EDQUOT) or "No usable temporary" in str(error):
+        return ToolError(
+            f"a disk of this host is full: {error}. Make room in the temporary folder and the "
+            "cache, or move them with TMPDIR and ARTHOOK_CACHE."
+        )
+    return ToolError(f"this host refused a request: {error}")

@@ -1,17 +1,20 @@
 """Runs host programs, each with a deadline and with no child left behind."""
 
+import ctypes
 import os
 import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from pytest_arthook.core.errors import ToolError
 
 QUOTED_LINES = 25
+_PR_SET_PDEATHSIG = 1
 
 
 class ToolFailed(ToolError):
@@ -50,6 +53,7 @@ def run(
             encoding="utf-8",
             errors="replace",
             start_new_session=True,
+            preexec_fn=_dying_with_us(),
         )
     except OSError as error:
         raise ToolError(f"cannot run {program}: {error.strerror}") from error
@@ -64,6 +68,13 @@ def run(
     if process.returncode != 0:
         raise ToolFailed(program, process.returncode, output)
     return output
+
+
+def _dying_with_us() -> Callable[[], object] | None:
+    """Even if this process is killed, where the system can see to that."""
+    if sys.platform != "linux":
+        return None
+    return partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _kill_with_children(process: "subprocess.Popen[str]") -> None:

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pytest_arthook.core import clock
 from pytest_arthook.core.errors import ArthookError, DeviceError, DeviceLost, DeviceTimeout
 from pytest_arthook.crashes.signals import SIGKILL
 from pytest_arthook.devices.info import DeviceInfo, read_info
@@ -56,9 +57,9 @@ class Process:
 
     def wait(self, timeout_s: float) -> int:
         """The exit status, which is 128 + N after signal N."""
-        deadline = time.monotonic() + timeout_s
+        deadline = clock.now() + timeout_s
         while self._stream.status is None:
-            self._stream.read_line(deadline - time.monotonic())
+            self._stream.read_line(deadline - clock.now())
         return self._stream.status
 
     def signal(self, number: int) -> bool:
@@ -105,10 +106,10 @@ class Device:
     ) -> ShellResult:
         """A string is a script; the words of a list are quoted."""
         script = command if isinstance(command, str) else shlex.join(command)
-        deadline, lines = time.monotonic() + timeout_s, []
+        deadline, lines = clock.now() + timeout_s, []
         with closing(self.open_shell(script)) as stream:
             try:
-                while (line := stream.read_line(deadline - time.monotonic())) is not None:
+                while (line := stream.read_line(deadline - clock.now())) is not None:
                     lines.append(line)
             except DeviceTimeout:
                 raise DeviceTimeout(
@@ -164,16 +165,20 @@ class Device:
 
     def wait_until_back(self, timeout_s: float) -> bool:
         """A device that did not come back is not waited for again, only looked for."""
-        deadline = time.monotonic() + (0 if self._is_gone else timeout_s)
+        deadline = clock.now() + (0 if self._is_gone else timeout_s)
         self.staged.clear()
         while True:
             with suppress(ArthookError):
                 self._is_gone = True
-                self.server.start_if_down()
+                self.look_for_it()
                 self._is_gone = self.getprop("sys.boot_completed") != "1"
-            if not self._is_gone or time.monotonic() >= deadline:
+            if not self._is_gone or clock.now() >= deadline:
                 return not self._is_gone
             time.sleep(POLL_S)
+
+    def look_for_it(self) -> None:
+        """Does what the host can to get a lost device back."""
+        self.server.start_if_down()
 
     @cached_property
     def _has_shell_v2(self) -> bool:

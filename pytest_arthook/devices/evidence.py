@@ -1,10 +1,10 @@
 """Gets a native crash's dump from the log, and its tombstone where the shell may read it."""
 
 import re
-import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from pytest_arthook.core import clock
 from pytest_arthook.core.errors import DeviceError
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.parse import parse_text
@@ -12,9 +12,12 @@ from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
 
 TOMBSTONES = "/data/tombstones"
+# Under any other tag, "Fatal signal" is only something that a program said.
+FATAL_TAG = "libc"
 # Android 7 does not say when a dump is over, so one that has stopped growing is taken as whole.
 QUIET_S = 1.0
 # From Android 12 it is a bare file name.
+_HEARSAY = re.compile(rf"(?m)^\S+ \S+ +\d+ +\d+ [A-Z] (?!{FATAL_TAG} *:).*Fatal signal.*\n?")
 _WRITTEN = re.compile(r"Tombstone written to: (?:\S*/)?(tombstone_\d+)")
 
 
@@ -27,16 +30,16 @@ class CrashEvidence:
 
 def collect_crash(device: Device, log: Logcat, pid: int, timeout_s: float) -> CrashEvidence | None:
     """Waits for the dump, which can come after the process is gone. A lost device ends the wait."""
-    deadline, changed_at = time.monotonic() + timeout_s, time.monotonic()
+    deadline, changed_at = clock.now() + timeout_s, clock.now()
     crash, names = None, list[str]()
     with suppress(DeviceError):
-        while time.monotonic() < deadline:
+        while clock.now() < deadline:
             text = log.text()
             if (latest := native_crash_of(pid, text)) != crash:
-                crash, changed_at = latest, time.monotonic()
+                crash, changed_at = latest, clock.now()
             names = _WRITTEN.findall(text.partition(f"pid: {pid}, ")[2])
             is_dumped = crash and crash.frames and not crash.from_abort_log
-            if is_dumped and (names or time.monotonic() - changed_at > QUIET_S):
+            if is_dumped and (names or clock.now() - changed_at > QUIET_S):
                 break
             if log.lost and (missed := crash_in_buffer(device, pid, log)) and missed.crash.frames:
                 return missed
@@ -56,9 +59,13 @@ def crash_in_buffer(device: Device, pid: int, log: Logcat) -> CrashEvidence | No
     return CrashEvidence(crash, text) if crash else None
 
 
+def without_hearsay(text: str) -> str:
+    return _HEARSAY.sub("", text) if "Fatal signal" in text else text
+
+
 def native_crash_of(pid: int, text: str) -> Crash | None:
     """The last, as pids are reused."""
-    crashes = reversed(parse_text(text))
+    crashes = reversed(parse_text(without_hearsay(text)))
     return next((each for each in crashes if each.kind == "native" and each.pid == pid), None)
 
 

@@ -4,10 +4,11 @@ import re
 import secrets
 import tempfile
 import threading
-import time
 from collections.abc import Iterator
+from contextlib import suppress
 
-from pytest_arthook.core.errors import DeviceError, DeviceLost, DeviceTimeout
+from pytest_arthook.core import clock
+from pytest_arthook.core.errors import DeviceError, DeviceLost, DeviceTimeout, host_error
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.shell import ShellStream
 
@@ -34,6 +35,7 @@ class LogStream:
         self._mark_prefix = secrets.token_hex(6)
         self._marks_sent = self._last_mark_seen = 0
         self._stream: ShellStream | None = None
+        self._failure: OSError | None = None
         self._reader: threading.Thread | None = None
 
     @property
@@ -42,9 +44,9 @@ class LogStream:
 
     def sync(self) -> None:
         """Returns once all that the device has logged so far is here. Starts logcat if need be."""
-        deadline, wanted = time.monotonic() + SYNC_TIMEOUT_S, self._marks_sent + 1
-        while self._last_mark_seen < wanted:
-            if time.monotonic() > deadline:
+        deadline, wanted = clock.now() + SYNC_TIMEOUT_S, self._marks_sent + 1
+        while self._require_file() and self._last_mark_seen < wanted:
+            if clock.now() > deadline:
                 raise DeviceError(
                     self.device.name,
                     "logcat does not show what is logged, so crashes would go unseen. Switch the "
@@ -66,7 +68,7 @@ class LogStream:
             self._changed.wait_for(lambda: self.size > size or self._stream is None, timeout_s)
 
     def lines(self, start: int, end: int) -> Iterator[str]:
-        while start < end:
+        while self._require_file() and start < end:
             with self._changed:
                 self._file.seek(start)
                 block = self._file.read(min(READ_BYTES, end - start))
@@ -79,7 +81,14 @@ class LogStream:
             stream.close()
         if self._reader is not None:
             self._reader.join(SYNC_TIMEOUT_S)
-        self._file.close()
+        with suppress(OSError):
+            self._file.close()
+
+    def _require_file(self) -> bool:
+        """The reader only notes a failure, as no one would hear it raise."""
+        if self._failure is not None:
+            raise host_error(self._failure)
+        return True
 
     def _start(self) -> None:
         self._stream = self.device.open_shell(LOGCAT)
@@ -117,6 +126,11 @@ class LogStream:
         with self._changed:
             if "chatty" in line and _DROPPED.search(line):
                 self.gaps.append((self.size, f"logd dropped some: {line}"))
-            self._file.seek(self.size)
-            self.size += self._file.write(f"{line}\n".encode())
+            try:
+                self._file.seek(self.size)
+                written = self._file.write(f"{line}\n".encode())
+                self._file.flush()
+                self.size += written
+            except OSError as error:
+                self._failure = error
             self._changed.notify_all()

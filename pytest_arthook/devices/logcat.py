@@ -1,11 +1,11 @@
 """A device's log from some moment on. The log itself is never cleared."""
 
 import re
-import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from pytest_arthook.core import clock
 from pytest_arthook.core.errors import DeviceTimeout
 from pytest_arthook.devices.log_stream import LogStream
 
@@ -68,12 +68,12 @@ class Logcat:
         tag: str | None = None,
         pid: int | None = None,
     ) -> LogLine:
-        deadline, start = time.monotonic() + timeout, self._start
+        deadline, start = clock.now() + timeout, self._start
         while True:
             end = self._stream.size
             if found := _first(_parse(self._stream.lines(start, end)), text, tag, pid):
                 return found
-            if (left_s := deadline - time.monotonic()) <= 0:
+            if (left_s := deadline - clock.now()) <= 0:
                 lost = f" (lines were lost: {self.lost})" if self.lost else ""
                 problem = f"{text!r} was not logged within {timeout:g} s{lost}"
                 raise DeviceTimeout(self._stream.device.name, problem)

@@ -3,10 +3,10 @@
 import secrets
 import shlex
 import struct
-import time
 from collections import deque
 from typing import Any
 
+from pytest_arthook.core import clock
 from pytest_arthook.core.errors import DeviceLost, DeviceTimeout
 
 _STDOUT, _STDERR, _EXIT = 1, 2, 3
@@ -39,7 +39,7 @@ class ShellStream:
 
     def read_line(self, timeout_s: float) -> str | None:
         """None once the command has ended."""
-        deadline = time.monotonic() + timeout_s
+        deadline = clock.now() + timeout_s
         while not self._lines and self.status is None:
             data = self._receive(deadline, timeout_s)
             if self._status_mark is None:
@@ -52,18 +52,18 @@ class ShellStream:
         self._connection.close()
 
     def _receive(self, deadline: float, timeout_s: float) -> bytes:
-        try:
-            if (left_s := deadline - time.monotonic()) <= 0:
-                raise TimeoutError
-            self._connection.conn.settimeout(left_s)
-            data: bytes = self._connection.conn.recv(RECEIVE_BYTES)
-        except TimeoutError:
-            raise DeviceTimeout(self._device_name, f"no answer within {timeout_s:g} s") from None
-        except OSError as error:
-            raise DeviceLost(self._device_name, f"the connection broke: {error}") from error
-        if not data:
+        while (left_s := deadline - clock.now()) > 0:
+            try:
+                self._connection.conn.settimeout(left_s)
+                data: bytes = self._connection.conn.recv(RECEIVE_BYTES)
+            except TimeoutError:
+                continue
+            except OSError as error:
+                raise DeviceLost(self._device_name, f"the connection broke: {error}") from error
+            if data:
+                return data
             raise DeviceLost(self._device_name, "the connection closed in the middle of a command")
-        return data
+        raise DeviceTimeout(self._device_name, f"no answer within {timeout_s:g} s")
 
     def _take_packets(self, data: bytes) -> None:
         self._packets += data

@@ -38,7 +38,10 @@ def case_of(item: pytest.Item) -> Case | None:
 
 
 class Cases:
-    def __init__(self, config: pytest.Config, rig: Callable[[], Rig]) -> None:
+    def __init__(
+        self, config: pytest.Config, rig: Callable[[], Rig], check_options: Callable[[], None]
+    ) -> None:
+        self._check_options = check_options
         self._config = config
         self._rig = rig
         self._problems: dict[str, None] = {}
@@ -59,6 +62,7 @@ class Cases:
         try:
             if self._problems:
                 raise UsageError("\n".join(self._problems))
+            self._check_options()
             for item in items:
                 self._check(item)
         except UsageError as error:
@@ -110,7 +114,7 @@ class Cases:
         if marker and not (case and case.slots and (case.build or not self._rig().plan.builds)):
             raise UsageError(f"moving_gc_stress came too late: {ADVICE}")
         if marker:
-            marker.check_victim(self._rig().hooks)
+            marker.check_victim(self._rig().registry)
         if case and case.build is None and (marker or "arthook_build" in names):
             example = "app.apk" if "arthook_app" in names else "my.aar, or --build sample:fixed"
             raise UsageError(f"it needs a build. Give --build {example}")

@@ -6,8 +6,6 @@ from typing import Any
 import pytest
 
 from pytest_arthook.core.errors import ArthookError
-from pytest_arthook.lab.image import image
-from pytest_arthook.lab.spec import LABS
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 
@@ -36,9 +34,7 @@ class Distribution:
         self._is_controller = getattr(option, "dist", "no") != "no"
         if self._is_controller and option.dist == "load":
             option.dist = "loadgroup"
-        for slot in rig.plan.slots:
-            if slot.lab:
-                image(LABS[slot.lab])
+        rig.assemble_labs()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:

@@ -1,6 +1,6 @@
 """The fixtures. Each is a view of the test's `Trial`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from pytest_arthook.devices.device import Device
     from pytest_arthook.devices.logcat import Logcat
     from pytest_arthook.plugin.trial import Trial
+    from pytest_arthook.scenarios.moving_gc import StressFigures
+    from pytest_arthook.scenarios.user_main import RunMain
 
 
 @pytest.fixture
 def arthook_trial(request: pytest.FixtureRequest) -> "Trial":
-    """This test's device and build, and the judge of what it finds."""
+    """This test's device and build, and the record of what it finds."""
     return wake(request.config).trial(request.node)
 
 
@@ -35,7 +37,9 @@ def arthook_build(arthook_trial: "Trial") -> "Build | Apk | None":
 
 
 @pytest.fixture
-def arthook_stress(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build") -> Any:
+def arthook_stress(
+    arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build"
+) -> "StressFigures":
     """`stress`, under a name that no other plugin has."""
     return arthook_trial.stress_figures()
 
@@ -74,15 +78,13 @@ def logcat(arthook_trial: "Trial", arthook_device: "Device") -> "Logcat":
 
 
 @pytest.fixture
-def stress(arthook_stress: Any) -> Any:
+def stress(arthook_stress: "StressFigures") -> "StressFigures":
     """The figures of this test's moving-GC stress, which runs just before its body."""
     return arthook_stress
 
 
 @pytest.fixture
-def run_main(
-    arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build"
-) -> Callable[..., str]:
+def run_main(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build") -> "RunMain":
     """`run_main("Mine.java", *arguments)` runs that main against the build and gives its output."""
     return arthook_trial.run_main
 

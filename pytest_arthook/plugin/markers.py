@@ -7,12 +7,10 @@ from typing import TypeVar
 
 import pytest
 
+from pytest_arthook.agent.victims import victim_classes
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.core.hooks import Hooks
-from pytest_arthook.stress.findings import Finding
-from pytest_arthook.stress.hammer import Load
-from pytest_arthook.stress.outcome import Outcome
-from pytest_arthook.stress.victims import victim_classes
+from pytest_arthook.core.registry import Registry
+from pytest_arthook.scenarios.hammer import Load
 
 moving_gc_stress = pytest.mark.moving_gc_stress
 reproduces = pytest.mark.reproduces
@@ -40,11 +38,11 @@ class StressMarker:
             raise UsageError(f"timeout must be a number of seconds, not {self.timeout!r}")
         self.load()
 
-    def check_victim(self, hooks: Hooks) -> None:
-        victim_classes(hooks, [str(self.victim)])
+    def check_victim(self, registry: Registry) -> None:
+        victim_classes(registry, [str(self.victim)])
 
     def load(self) -> Load:
-        return Load(self.calls, self.threads, str(self.victim), self.hammer, self.ballast)
+        return Load(self.calls, self.threads, str(self.victim), self.hammer)
 
 
 @dataclass(frozen=True)
@@ -56,15 +54,6 @@ class ReproducesMarker:
     @property
     def selectors(self) -> Sequence[str]:
         return [self.devices] if isinstance(self.devices, str) else self.devices or ()
-
-    def is_met_by(self, finding: Finding) -> bool:
-        """`signature` names a diagnosis, a part of the signature, or a function on the stack."""
-        ending = finding.ending
-        if not finding.provoked or ending.outcome is Outcome.FAILED_TO_START:
-            return False
-        names = [ending.signature, ending.diagnosis.name if ending.diagnosis else ""]
-        names += [frame.function or "" for frame in (ending.crash.frames if ending.crash else ())]
-        return self.signature is None or any(str(self.signature) in name for name in names)
 
 
 def stress_marker(node: pytest.Item) -> StressMarker | None:

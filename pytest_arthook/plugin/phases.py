@@ -1,8 +1,8 @@
-"""Runs the stress before a test's body, judges what follows, and puts the result on the report."""
+"""Runs the stress before a test's body, and puts the test's record on its report."""
 
 import warnings
 from collections.abc import Callable, Generator
-from typing import Any
+from dataclasses import replace
 
 import pytest
 
@@ -12,9 +12,16 @@ from pytest_arthook.plugin.cases import case_of
 from pytest_arthook.plugin.late_markers import ACTED_ON
 from pytest_arthook.plugin.markers import stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
-from pytest_arthook.plugin.trial import Trial
-from pytest_arthook.reports.record import attachment_lines, properties
-from pytest_arthook.stress.result import Result
+from pytest_arthook.plugin.transport import attach
+from pytest_arthook.plugin.trial import Trial, Trouble
+from pytest_arthook.reports.attachments import attachment_lines
+from pytest_arthook.reports.properties import properties
+from pytest_arthook.results.judge import NOTHING_EXPECTED, Grade, not_reproduced, of_its_test
+from pytest_arthook.results.outcome import Outcome
+from pytest_arthook.results.record import Record
+from pytest_arthook.results.result import Result
+
+FOUND_BEFORE = "an earlier attempt at this test had this finding, which no retry can undo"
 
 _BODY_BEGAN = pytest.StashKey[bool]()
 
@@ -26,29 +33,35 @@ def _is_ours(item: pytest.Item) -> bool:
 class Phases:
     def __init__(self, trial_of: Callable[[pytest.Item], Trial]) -> None:
         self._trial_of = trial_of
+        # By test. A rare crash stands, whichever plugin runs its test again.
+        self._findings: dict[str, Record] = {}
 
     @pytest.hookimpl(wrapper=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:
         if not _is_ours(pyfuncitem):
             return (yield)
         trial = self._trial_of(pyfuncitem)
+        if found := self._findings.get(pyfuncitem.nodeid):
+            trial.record = found
+            pytest.fail(f"{FOUND_BEFORE}\n\n{found.text}", pytrace=False)
         if borrows_device(pyfuncitem):
             pyfuncitem.funcargs["device"] = trial.device
         acted_on = pyfuncitem.stash[ACTED_ON] = {"reproduces"}
         if marker := stress_marker(pyfuncitem):
             trial.run_stress(marker)
             acted_on.add("moving_gc_stress")
-            _require_reproduction(trial)
         pyfuncitem.stash[_BODY_BEGAN] = True
         try:
             returned = yield
         except (Exception, pytest.fail.Exception):
             if trial.app is not None:
-                trial.judge_app(trial.app, body_failed=True)
+                trial.look_at_app(trial.app, body_failed=True)
             raise
         if trial.app is not None:
-            trial.judge_app(trial.app, body_failed=False)
-        _require_reproduction(trial)
+            trial.look_at_app(trial.app, body_failed=False)
+        if wanted := trial.expected.reproductions:
+            survived = f"\n\n{trial.record.text}" if trial.record else ""
+            pytest.fail(not_reproduced(wanted) + survived, pytrace=False)
         if "logcat" in pyfuncitem.fixturenames and (why := trial.log.lost):
             warnings.warn(
                 pytest.PytestWarning(f"{trial.slot.name}: log lines were lost: {why}"), stacklevel=1
@@ -64,39 +77,34 @@ class Phases:
         if not _is_ours(item) or (report.passed and call.when != "call"):
             return report
         error = call.excinfo.value if call.excinfo else None
-        if isinstance(error, DeviceLost) or (
+        if isinstance(error, DeviceLost | Trouble) or (
             isinstance(error, ArthookError) and _BODY_BEGAN not in item.stash
         ):
             _make_it_an_error(report, error)
         record = self._record(item, report, error)
-        vars(report)["arthook"] = record
+        if record.grade is Grade.FINDING and record.result.findings:
+            self._findings.setdefault(item.nodeid, record)
+        attach(record, report)
         if call.when != "teardown":
             item.user_properties += properties(record).items()
             item.add_report_section(call.when, "stdout", attachment_lines(record))
         return report
 
-    def _record(
-        self, item: pytest.Item, report: pytest.TestReport, error: object
-    ) -> dict[str, Any]:
-        """pytest's own verdict stands: a body can fail after its stress has passed."""
+    def _record(self, item: pytest.Item, report: pytest.TestReport, error: object) -> Record:
         trial = self._trial_of(item)
-        record = dict(trial.record or trial.keep(Result(item.name)))
+        # Of a test that asked for no stress, its own body is all the evidence there is.
+        own = Result(item.name, evidence={"body": "passed"} if report.passed else {})
+        record = trial.record or trial.keep(own, NOTHING_EXPECTED)
         status = "error" if report.failed and report.when != "call" else str(report.outcome)
-        if status != "passed" and (record["status"] == "passed" or status == "error"):
-            record["outcome"] = "device-lost" if isinstance(error, DeviceLost) else status
-            record["detail"] = printable(str(error).partition("\n")[0])
-        if report.failed:
-            record["text"] = printable(report.longreprtext)
-        return {
-            **record,
-            "status": "xfailed" if report.skipped and hasattr(report, "wasxfail") else status,
-        }
-
-
-def _require_reproduction(trial: Trial) -> None:
-    if trial.expectations():
-        survived = f"\n\n{trial.record['text']}" if trial.record else ""
-        pytest.fail(trial.not_reproduced() + survived, pytrace=False)
+        status = "xfailed" if report.skipped and hasattr(report, "wasxfail") else status
+        outcome = Outcome.DEVICE_LOST.value if isinstance(error, DeviceLost) else None
+        said = printable(str(error).partition("\n")[0])
+        judgement = None if record.result is own and not report.passed else record.judgement
+        return replace(
+            record,
+            judgement=of_its_test(judgement, status, said, outcome),
+            failure=report.longreprtext if report.failed else None,
+        )
 
 
 def _make_it_an_error(report: pytest.TestReport, error: ArthookError) -> None:

@@ -1,49 +1,74 @@
-"""Gathers the results, from this process or from xdist's workers, and writes the reports."""
+"""Gathers the records, from this process or from xdist's workers, and writes the reports."""
 
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from pytest_arthook.core.errors import UsageError
+from pytest_arthook.plugin.transport import attached
 from pytest_arthook.reports.files import ReportFiles
-from pytest_arthook.reports.record import Record, Subject, make_record
 from pytest_arthook.reports.summary import closing_lines
-from pytest_arthook.stress.result import Result
+from pytest_arthook.results.judge import Answer, Grade
+from pytest_arthook.results.record import (
+    NOTHING_RAN,
+    UNFINISHED,
+    Record,
+    Subject,
+    answer_of,
+    trouble_record,
+    unfinished_record,
+)
+
+_RAN_TO_ITS_END = (
+    pytest.ExitCode.OK,
+    pytest.ExitCode.TESTS_FAILED,
+    pytest.ExitCode.NO_TESTS_COLLECTED,
+)
 
 
 class Reporting:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._records: dict[str, Record] = {}
-        chosen = (config.getoption(f"arthook_{name}") for name in ("json", "junit", "html"))
-        folder = config.invocation_params.dir
-        self._files = ReportFiles(
-            *(folder / Path(each).expanduser() if each else None for each in chosen)
-        )
-        self._files.check()
+        self._is_worker = hasattr(config, "workerinput")
+        self._files = ReportFiles(*(self._path(f"arthook_{x}") for x in ("json", "junit", "html")))
+        if not self._is_worker:
+            self._files.begin()
+            ReportFiles(junit=self._path("xmlpath")).begin()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        record = getattr(report, "arthook", None)
+        record = attached(report)
         if record is None and report.failed and report.when not in ("setup", "call", "teardown"):
-            record = _of_dead_worker(report)
+            subject = Subject(report.nodeid, "unknown")
+            record = trouble_record(subject, "worker", report.longreprtext)
         if record is None:
             return
-        # An error in tearing down does not hide a finding.
-        if self._records.get(report.nodeid, {}).get("status") != "failed":
+        if not _stands(self._records.get(report.nodeid), report):
             self._records[report.nodeid] = record
-        if record["attachments"]:
+        if record.attachments:
             self._let_junit_keep_output()
 
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        """Also for `pytest.exit`, and for errors in collecting."""
+        self._end_early(str(excinfo.value) or "it was interrupted")
+
+    @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        """pytest calls this after Ctrl-C too."""
-        if hasattr(self._config, "workerinput"):
+        """pytest calls this after Ctrl-C too. It comes before pytest writes its own JUnit."""
+        if self._is_worker:
             return
-        try:
-            self._files.write(list(self._records.values()))
-        except UsageError as error:
-            self._config.get_terminal_writer().line(f"\nERROR: {error}", red=True)
+        if session.shouldstop or session.shouldfail or session.exitstatus not in _RAN_TO_ITS_END:
+            self._end_early(str(session.shouldstop or session.shouldfail or "pytest gave up"))
+        records = list(self._records.values())
+        # A user's own skip is their own verdict.
+        judged = [x for x in records if x.grade is not Grade.SKIPPED or x.result.skip_reason]
+        if judged and answer_of(judged) is not Answer.GOOD and not session.exitstatus:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            red = [f"{x.subject.test}: {x.judgement.detail}" for x in judged if x.grade.is_red]
+            self._say_error("\n".join(red) or NOTHING_RAN)
+        for problem in self._files.write(records):
+            self._say_error(problem)
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -52,14 +77,35 @@ class Reporting:
             for line in closing_lines(list(self._records.values())):
                 terminalreporter.line(line)
 
+    def _end_early(self, why: str) -> None:
+        if self._is_worker or UNFINISHED in self._records:
+            return
+        record = self._records[UNFINISHED] = unfinished_record(why)
+        for plugin in self._junit_plugins():
+            plugin.pytest_collectreport(pytest.CollectReport(UNFINISHED, "failed", record.text, []))
+
     def _let_junit_keep_output(self) -> None:
         """Attachments are lines of a test's output, which --junitxml leaves out by default."""
-        for plugin in self._config.pluginmanager.get_plugins():
-            if type(plugin).__name__ == "LogXML" and vars(plugin).get("logging") == "no":
+        for plugin in self._junit_plugins():
+            if vars(plugin).get("logging") == "no":
                 vars(plugin)["logging"] = "system-out"
 
+    def _junit_plugins(self) -> list[Any]:
+        plugins = self._config.pluginmanager.get_plugins()
+        return [plugin for plugin in plugins if type(plugin).__name__ == "LogXML"]
 
-def _of_dead_worker(report: pytest.TestReport) -> Record:
-    result = Result("worker", doubts=[report.longreprtext])
-    record = make_record(Subject(report.nodeid, "unknown"), result, Path(), 0)
-    return {**record, "status": "error", "outcome": "error"}
+    def _path(self, option: str) -> Path | None:
+        given = self._config.getoption(option, None)
+        return self._config.invocation_params.dir / Path(given).expanduser() if given else None
+
+    def _say_error(self, text: str) -> None:
+        self._config.get_terminal_writer().line(f"\nERROR: {text}", red=True)
+
+
+def _stands(earlier: Record | None, report: pytest.TestReport) -> bool:
+    """An error in tearing down hides no failure, and a retry no finding."""
+    if earlier is None:
+        return False
+    if report.when == "teardown":
+        return earlier.grade.status == "failed"
+    return earlier.grade is Grade.FINDING and bool(earlier.result.findings)

@@ -12,20 +12,22 @@ import pytest
 from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.core import progress
 from pytest_arthook.core.config import ProjectConfig, find_config
-from pytest_arthook.core.errors import ArthookError
-from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.core.errors import ArthookError, host_errors
+from pytest_arthook.core.registry import Registry
+from pytest_arthook.core.signals import ended_like_ctrl_c
 from pytest_arthook.core.text import printable
 from pytest_arthook.plugin.cases import Cases
 from pytest_arthook.plugin.distribution import Distribution
 from pytest_arthook.plugin.phases import Phases
 from pytest_arthook.plugin.reporting import Reporting
 from pytest_arthook.plugin.trial import Trial
-from pytest_arthook.rig.hooks import load_hooks
+from pytest_arthook.results.known import Key
+from pytest_arthook.rig.known_file import read_known, require_scenarios
 from pytest_arthook.rig.plan import make_plan
+from pytest_arthook.rig.registry import load_registry
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.settings import Settings
-from pytest_arthook.stress.built_in import scenario_names
-from pytest_arthook.stress.known import Key, read_known
+from pytest_arthook.scenarios.catalogue import scenario_names
 
 _RUN = pytest.StashKey["Run"]()
 _TRIAL = pytest.StashKey[Trial]()
@@ -34,7 +36,8 @@ _TRIAL = pytest.StashKey[Trial]()
 @contextmanager
 def as_usage_error() -> Iterator[None]:
     try:
-        yield
+        with host_errors():
+            yield
     except ArthookError as error:
         raise pytest.UsageError(printable(str(error))) from None
 
@@ -45,9 +48,10 @@ class Run:
         self._cleanup = ExitStack()
         self._has_shown_header = False
         config.add_cleanup(self._cleanup.close)
+        self._cleanup.enter_context(ended_like_ctrl_c())
         self._cleanup.enter_context(progress.shown_by(self._say))
         self._distribution = Distribution(config, lambda: self.rig)
-        self._cases = Cases(config, lambda: self.rig)
+        self._cases = Cases(config, lambda: self.rig, self._check_known)
         with as_usage_error():
             self.reporting = Reporting(config)
         for plugin in (self, self._distribution, self._cases, self.reporting, Phases(self.trial)):
@@ -63,9 +67,9 @@ class Run:
     def rig(self) -> Rig:
         with as_usage_error():
             settings, slots = self._settings, self._distribution.given_slots
-            plan = make_plan(settings, self.hooks, slots)
+            plan = make_plan(settings, self.registry, slots)
             worker = vars(self.config)["workerinput"]["workerid"] if slots else ""
-            rig = Rig(settings, self.hooks, plan, worker)
+            rig = Rig(settings, self.registry, plan, worker)
         self._cleanup.callback(rig.close)
         return rig
 
@@ -80,7 +84,7 @@ class Run:
         self.known  # noqa: B018
         with as_usage_error():
             if wanted := self.config.option.arthook_scenario:
-                scenario_names(self.hooks, wanted)
+                scenario_names(self.registry, wanted)
             self._distribution.prepare()
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
@@ -88,15 +92,20 @@ class Run:
 
     def trial(self, item: pytest.Item) -> Trial:
         if _TRIAL not in item.stash:
-            results = self._path(self.config.option.arthook_results)
-            item.stash[_TRIAL] = Trial(item, self.rig, results, self.known)
+            item.stash[_TRIAL] = Trial(item, self.rig, self.known)
         return item.stash[_TRIAL]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """A test that is run again starts afresh."""
+        if _TRIAL in item.stash:
+            del item.stash[_TRIAL]
 
     def pytest_plugin_registered(self, plugin: object) -> None:
         """A conftest.py may implement arthook's hooks too."""
         if isinstance(plugin, ModuleType) and plugin.__name__.endswith("conftest"):
             with as_usage_error():
-                self.hooks.register(plugin)
+                self.registry.register(plugin)
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:
@@ -116,8 +125,8 @@ class Run:
         return self.pytest_report_header() if is_due else []
 
     @cached_property
-    def hooks(self) -> Hooks:
-        return load_hooks(self._settings.plugins, self._settings.project)
+    def registry(self) -> Registry:
+        return load_registry(self._settings.plugins, self._settings.project)
 
     @cached_property
     def _settings(self) -> Settings:
@@ -133,9 +142,16 @@ class Run:
             symbols=tuple(map(self._path, option.arthook_symbols)),
             project=self._project(),
             mode=option.arthook_mode.strip().lower(),
+            results=self._path(option.arthook_results),
             trust_hammer=option.arthook_trust_hammer,
             **{f"{name}_s": value for name, value in seconds.items() if value is not None},
         )
+
+    def _check_known(self) -> None:
+        """Once every conftest.py has been read, as one may add a scenario."""
+        if self.known:
+            path = self._path(self.config.option.arthook_known)
+            require_scenarios(path, self.known, scenario_names(self.registry))
 
     def _project(self) -> Path:
         """After `--build ../other/my.aar`, pytest takes that AAR's folder for the root."""

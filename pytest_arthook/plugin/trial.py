@@ -1,40 +1,42 @@
-"""One test on one device with one build: what it is given, and the judging of what it finds."""
+"""One test on one device with one build: what it is given, and the record of what it finds."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pytest
 
+from pytest_arthook.agent.target import Target
+from pytest_arthook.api.recording import attempt, record, while_known
 from pytest_arthook.builds.apk import Apk
 from pytest_arthook.builds.build import Build
+from pytest_arthook.core import clock
 from pytest_arthook.core.config import find_config
-from pytest_arthook.core.errors import DeviceLost, UsageError
+from pytest_arthook.core.errors import ArthookError, UsageError, host_errors
 from pytest_arthook.devices.app import App, installed
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.ui import LazyUi
 from pytest_arthook.plugin.cases import Case, case_of
-from pytest_arthook.plugin.markers import (
-    ReproducesMarker,
-    StressMarker,
-    reproduces_markers,
-    stress_marker,
-)
-from pytest_arthook.reports.record import Record, Subject, make_record
+from pytest_arthook.plugin.markers import StressMarker, reproduces_markers, stress_marker
+from pytest_arthook.reports.attachments import folder_of
+from pytest_arthook.results.judge import Expectation, Grade, Reproduction
+from pytest_arthook.results.known import Key
+from pytest_arthook.results.record import Record, Subject
+from pytest_arthook.results.result import MOVING_GC, Result
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
-from pytest_arthook.stress import user_main
-from pytest_arthook.stress.app_faults import app_faults
-from pytest_arthook.stress.known import Key, change_in
-from pytest_arthook.stress.moving_gc import StressFigures, stress_calls
-from pytest_arthook.stress.outcome import Outcome
-from pytest_arthook.stress.result import Result
-from pytest_arthook.stress.sweep import SCENARIO as MOVING_GC
-from pytest_arthook.stress.target import Target
+from pytest_arthook.scenarios import user_main
+from pytest_arthook.scenarios.app_faults import app_faults
+from pytest_arthook.scenarios.catalogue import run_named
+from pytest_arthook.scenarios.moving_gc import StressFigures, hammer_alone, stress_calls
+
+
+class Trouble(ArthookError):
+    """Ends a test as an error, not as a failure."""
 
 
 class _LateFigures:
@@ -53,7 +55,7 @@ class _LateFigures:
 
 
 class Trial:
-    def __init__(self, item: pytest.Item, rig: Rig, results: Path, known: set[Key] | None) -> None:
+    def __init__(self, item: pytest.Item, rig: Rig, known: set[Key] | None) -> None:
         self.item = item
         self.rig = rig
         self.case = case_of(item) or Case()
@@ -61,9 +63,8 @@ class Trial:
         self.figures: StressFigures | None = None
         self.record: Record | None = None
         self.app: App | None = None
-        self._results = results
+        self.started = clock.now()
         self._known = known
-        self._started = time.monotonic()
         self._is_worker = hasattr(item.config, "workerinput")
 
     @cached_property
@@ -82,7 +83,8 @@ class Trial:
 
     @cached_property
     def log(self) -> Logcat:
-        return self.rig.log(self.slot)
+        with host_errors():
+            return self.rig.log(self.slot)
 
     @cached_property
     def device(self) -> Device:
@@ -90,11 +92,15 @@ class Trial:
         self.log  # noqa: B018
         return self.rig.device(self.slot)
 
-    @cached_property
-    def target(self) -> Target:
+    @property
+    def framework(self) -> Build:
         if not isinstance(self.build, Build):
             raise UsageError("this test needs a hook framework's AAR, not an APK")
-        return self.rig.target(self.slot, self.build, self.log)
+        return self.build
+
+    @cached_property
+    def target(self) -> Target:
+        return self.rig.target(self.slot, self.framework, self.log)
 
     @property
     def subject(self) -> Subject:
@@ -104,29 +110,55 @@ class Trial:
             self.item.nodeid, slot.name if slot else "host", slot.info if slot else None, *build
         )
 
+    @property
+    def expected(self) -> Expectation:
+        def is_meant(selector: str) -> bool:
+            aliases = find_config(self.rig.settings.project).aliases
+            return bool(self.case.slots) and self.slot.is_meant_by(selector, aliases)
+
+        reproductions = tuple(
+            Reproduction(None if marker.signature is None else str(marker.signature))
+            for marker in reproduces_markers(self.item)
+            if self.build and marker.build == self.build.name
+            if not marker.selectors or any(map(is_meant, marker.selectors))
+        )
+        return Expectation(self._known, reproductions)
+
     def all_devices(self) -> list[Device]:
         self.rig.lease_all()
         return [self.rig.device(slot) for slot in self.rig.plan.slots]
 
-    def stress_figures(self) -> Any:
+    def stress_figures(self) -> StressFigures:
         if stress_marker(self.item) is None:
             raise UsageError("name `stress` among the test's arguments, so that it runs")
-        return _LateFigures(self)
+        return cast(StressFigures, _LateFigures(self))
 
     def run_stress(self, marker: StressMarker) -> None:
-        target = self.target.prepared(probed=marker.probes).within(marker.timeout)
-        result = stress_calls(target, marker.load(), probes=marker.probes)
-        self.judge(result)
-        self.figures = StressFigures.of(result)
+        def work() -> Result:
+            target = self.target.prepared(probed=marker.probes).within(marker.timeout)
+            target = replace(target, ballast=marker.ballast)
+            if not marker.probes:
+                return hammer_alone(target, marker.load())
+            goes_on = None if self._known is None else while_known(self.expected)
+            return stress_calls(target, marker.load(), goes_on)
+
+        self.figures = StressFigures.of(self.require_pass(MOVING_GC, work))
+
+    def run_scenario(self, name: str) -> None:
+        registry, goes_on = self.rig.registry, while_known(self.expected)
+        self.require_pass(
+            name, lambda: run_named(name, registry, self.framework, lambda: self.target, goes_on)
+        )
 
     def run_main(
         self, source: str | Path, *arguments: object, timeout: float = user_main.DEFAULT_TIMEOUT_S
     ) -> str:
         """A relative path is taken from the test's own folder."""
-        path = self.item.path.parent / source
-        result = user_main.run_main(self.target, path, list(map(str, arguments)), timeout)
-        self.judge(result)
-        return result.output
+        path, words = self.item.path.parent / source, list(map(str, arguments))
+        result = self.require_pass(
+            user_main.MAIN, lambda: user_main.run_main(self.target, path, words, timeout), more=True
+        )
+        return result.output or ""
 
     @contextmanager
     def installed_app(self) -> Iterator[App]:
@@ -141,55 +173,39 @@ class Trial:
     def lazy_ui(self) -> "closing[LazyUi]":
         return closing(LazyUi(self.device))
 
-    def judge_app(self, app: App, *, body_failed: bool) -> None:
-        folder = self.subject.folder(self._results)
+    def look_at_app(self, app: App, *, body_failed: bool) -> None:
+        rig = self.rig
+        folder = folder_of(self.subject, rig.settings.results)
         result = app_faults(
-            app, self.log, self.rig.knowledge, self.rig.symbols, folder, body_failed=body_failed
+            app, self.log, rig.knowledge, rig.symbols, folder, body_failed=body_failed
         )
         if result.findings or not body_failed:
-            self.judge(result)
+            self.require_pass(result.scenario, lambda: result)
         else:
-            self.keep(result)
+            self.keep(result, Expectation())
 
-    def keep(self, result: Result) -> Record:
-        self.record = make_record(
-            self.subject, result, self._results, time.monotonic() - self._started
-        )
+    def keep(self, result: Result, expected: Expectation) -> Record:
+        results = self.rig.settings.results
+        self.record = record(self.subject, result, expected, results, self.started)
         return self.record
 
-    def judge(self, result: Result) -> None:
-        """Returns only if the result is a pass."""
-        record = self.keep(result)
-        text = record["text"]
-        if result.outcome is Outcome.DEVICE_LOST:
-            raise DeviceLost(self.subject.device, text)
-        if expectations := self.expectations():
-            if any(each.is_met_by(finding) for each in expectations for finding in result.findings):
-                pytest.xfail(f"reproduced: {text}")
-            if result.outcome is not Outcome.PASSED:
-                pytest.fail(f"{self.not_reproduced()}\n\n{text}", pytrace=False)
-        if self._known is not None:
-            if change := change_in(record, self._known):
-                pytest.fail("\n".join([*change.lines(), "", text]), pytrace=False)
-            if result.findings and not result.doubts:
-                pytest.xfail(f"known: {text}")
-        if result.outcome is Outcome.SKIPPED and result.scenario != MOVING_GC:
-            pytest.skip(result.detail)
-        if result.outcome is not Outcome.PASSED:
-            pytest.fail(text, pytrace=False)
+    def require_pass(
+        self, scenario: str, work: Callable[[], Result], *, more: bool = False
+    ) -> Result:
+        """Ends the test as the judge says, unless that is a pass.
 
-    def expectations(self) -> list[ReproducesMarker]:
-        def is_meant(selector: str) -> bool:
-            aliases = find_config(self.rig.settings.project).aliases
-            return bool(self.case.slots) and self.slot.is_meant_by(selector, aliases)
-
-        return [
-            marker
-            for marker in reproduces_markers(self.item)
-            if self.build and marker.build == self.build.name
-            if not marker.selectors or any(map(is_meant, marker.selectors))
-        ]
-
-    def not_reproduced(self) -> str:
-        wanted = " or ".join(str(each.signature or "a fault") for each in self.expectations())
-        return f"not reproduced: {self.subject.build} did not show {wanted} under provocation"
+        With `more`, a later result of this test may yet be the fault that it has to reproduce.
+        """
+        [result], expected = attempt(scenario, lambda: [work()]), self.expected
+        if more and not result.findings:
+            expected = replace(expected, reproductions=())
+        kept = self.keep(result, expected)
+        if kept.grade is Grade.ERROR:
+            raise Trouble(kept.text)
+        if kept.grade is Grade.EXPECTED:
+            pytest.xfail(f"{kept.judgement.reason}: {kept.text}")
+        if kept.grade is Grade.SKIPPED:
+            pytest.skip(kept.judgement.detail)
+        if kept.grade is not Grade.PASSED:
+            pytest.fail(kept.text, pytrace=False)
+        return result

@@ -10,7 +10,7 @@ from pytest_arthook.plugin.late_markers import MARKERS
 if TYPE_CHECKING:
     from pytest_arthook.plugin.run import Run
 
-_SIGNS_OF_USE = ("device", "build", "json", "junit", "html")
+_SIGNS_OF_USE = ("device", "build", "json", "junit", "html", "known")
 
 
 def wake(config: pytest.Config) -> "Run":

@@ -1,1 +1,1 @@
-"""Results as files: JUnit per device and one HTML page."""
+"""Typed results as JSON, JUnit, an HTML page and lines for the terminal."""

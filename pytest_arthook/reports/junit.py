@@ -7,14 +7,16 @@ from typing import Any
 import junit_xml
 
 from pytest_arthook.core.text import printable
-from pytest_arthook.reports.record import Record, attachment_lines, properties
+from pytest_arthook.reports.attachments import attachment_lines
+from pytest_arthook.reports.properties import properties
+from pytest_arthook.results.record import Record
 
 _OF_THE_DEVICE = ("device", "model", "api", "art_version", "collector")
 
 
 def junit_report(records: Sequence[Record]) -> str:
     def device(record: Record) -> str:
-        return printable(record["device"])
+        return printable(record.subject.device)
 
     suites = [
         _suite(name, list(group)) for name, group in groupby(sorted(records, key=device), device)
@@ -29,17 +31,17 @@ def _suite(device: str, records: list[Record]) -> Any:
 
 
 def _case(record: Record) -> Any:
-    file, _, name = printable(record["test"]).rpartition("::")
+    file, _, name = printable(record.subject.test).rpartition("::")
     # junit-xml has properties on suites alone.
     facts = "".join(f"{key}: {value}\n" for key, value in properties(record).items())
     output = printable(attachment_lines(record)) + facts
-    case = junit_xml.TestCase(name, file or "arthook", record["duration_s"], stdout=output)
+    case = junit_xml.TestCase(name, file or "arthook", round(record.duration_s, 3), stdout=output)
     # Never empty: junit-xml writes a failure with no text as a pass.
-    said = printable(f"{record['outcome']}: {record['detail']}"), printable(record["text"])
-    if record["status"] == "failed":
-        case.add_failure_info(*said, record["outcome"])
-    elif record["status"] == "error":
-        case.add_error_info(*said, record["outcome"])
-    elif record["status"] != "passed":
+    said = printable(f"{record.outcome}: {record.judgement.detail}"), printable(record.text)
+    if record.grade.status == "failed":
+        case.add_failure_info(*said, record.outcome)
+    elif record.grade.status == "error":
+        case.add_error_info(*said, record.outcome)
+    elif record.grade.status != "passed":
         case.add_skipped_info(*said)
     return case

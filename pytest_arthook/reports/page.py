@@ -8,8 +8,9 @@ from typing import Any
 import jinja2
 
 from pytest_arthook.core.text import printable
-from pytest_arthook.reports.record import Record
+from pytest_arthook.reports.documents import record_json
 from pytest_arthook.reports.summary import buckets, matrix
+from pytest_arthook.results.record import Record
 
 
 def html_report(records: Sequence[Record]) -> str:
@@ -22,7 +23,11 @@ def html_report(records: Sequence[Record]) -> str:
     )
     devices, rows = matrix(records)
     page = templates.get_template("page.html.j2").render(
-        records=records, devices=devices, rows=rows, buckets=buckets(records), stretches=_stretches
+        records=list(map(record_json, records)),
+        devices=devices,
+        rows=rows,
+        buckets=buckets(records),
+        stretches=_stretches,
     )
     return printable(page)
 

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from pytest_arthook.core.text import printable
-from pytest_arthook.reports.record import Record
+from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.judge import Grade
+from pytest_arthook.results.record import Record
 
 NO_BUILD = "(no build)"
 
@@ -16,7 +17,7 @@ class Bucket:
     """One finding, however many tests, devices and builds showed it."""
 
     signature: str
-    example: dict[str, Any]
+    example: Finding
     seen_in: list[Record] = field(default_factory=list)
 
     @property
@@ -24,31 +25,27 @@ class Bucket:
         return len(self.seen_in)
 
     def where(self, name: str) -> list[str]:
-        return list(dict.fromkeys(record[name] or NO_BUILD for record in self.seen_in))
-
-    def to_json(self) -> dict[str, Any]:
-        places = {f"{name}s": self.where(name) for name in ("test", "device", "build")}
-        return {"signature": self.signature, "count": self.count, **places}
+        return list(dict.fromkeys(getattr(x.subject, name) or NO_BUILD for x in self.seen_in))
 
 
 def buckets(records: Iterable[Record]) -> list[Bucket]:
     found: dict[tuple[str, str], Bucket] = {}
     for record in records:
-        for finding in record["findings"]:
+        for finding in record.result.findings:
             # With no stack, a signature is only the outcome's name.
-            key = finding["signature"], "" if finding["crash"] else finding["method"]
-            found.setdefault(key, Bucket(finding["signature"], finding)).seen_in.append(record)
+            key = finding.ending.signature, "" if finding.ending.crash else finding.method
+            found.setdefault(key, Bucket(key[0], finding)).seen_in.append(record)
     return sorted(found.values(), key=lambda bucket: -bucket.count)
 
 
 def matrix(records: Sequence[Record]) -> tuple[list[str], dict[str, list[Counter[str]]]]:
     """The devices, and for each build its outcomes on each of them."""
-    devices = sorted({record["device"] for record in records})
+    devices = sorted({record.subject.device for record in records})
     rows: dict[str, list[Counter[str]]] = {}
-    for record in sorted(records, key=lambda each: each["build"] or ""):
-        row = rows.setdefault(record["build"] or NO_BUILD, [Counter() for _ in devices])
-        expected = " (expected)" if record["status"] == "xfailed" else ""
-        row[devices.index(record["device"])][record["outcome"] + expected] += 1
+    for record in sorted(records, key=lambda each: each.subject.build or ""):
+        row = rows.setdefault(record.subject.build or NO_BUILD, [Counter() for _ in devices])
+        expected = " (expected)" if record.grade is Grade.EXPECTED else ""
+        row[devices.index(record.subject.device)][record.outcome + expected] += 1
     return devices, rows
 
 

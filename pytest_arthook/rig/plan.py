@@ -7,7 +7,7 @@ from pytest_arthook.builds.apk import Apk
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.config import find_config
 from pytest_arthook.core.errors import BuildError, ToolError, UsageError
-from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.core.registry import Registry
 from pytest_arthook.devices.discovery import discover
 from pytest_arthook.devices.server import AdbServer
 from pytest_arthook.lab.spec import LABS, lab_for
@@ -39,7 +39,7 @@ class Plan:
         return lines + [f"arthook build {apk.id}: {apk.package}, {apk.digest}" for apk in self.apks]
 
 
-def make_plan(settings: Settings, hooks: Hooks, slots: Sequence[Slot] = ()) -> Plan:
+def make_plan(settings: Settings, registry: Registry, slots: Sequence[Slot] = ()) -> Plan:
     """`slots` are given to xdist's workers, which must all see the same devices."""
     note = ""
     if not slots and settings.devices:
@@ -47,7 +47,7 @@ def make_plan(settings: Settings, hooks: Hooks, slots: Sequence[Slot] = ()) -> P
     elif not slots:
         slots, note = _every_attached()
     phone_abis = {abi for slot in slots if not slot.info.is_lab for abi in slot.info.abis}
-    builds = [Build(spec, hooks, phone_abis) for spec in settings.builds if not spec.is_apk]
+    builds = [Build(spec, registry, phone_abis) for spec in settings.builds if not spec.is_apk]
     apks = [Apk(spec) for spec in settings.builds if spec.is_apk]
     if not slots:
         slots = [lab_slot(lab_for([build.abis for build in builds]))]

@@ -1,11 +1,15 @@
 """Leases and starts a run's devices as they are needed, and ends all that it started."""
 
+import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
+from pytest_arthook.agent.in_app import AppLauncher
+from pytest_arthook.agent.launch import under_app_process
+from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import DeviceLost
-from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import Knowledge
 from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.device import Device
@@ -16,24 +20,24 @@ from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.server import AdbServer
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.linking import check_imports
-from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS
+from pytest_arthook.rig.labs import LabDevice
 from pytest_arthook.rig.plan import Plan
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.rig.slots import Slot
-from pytest_arthook.stress.in_app import AppLauncher
-from pytest_arthook.stress.launch import under_app_process
-from pytest_arthook.stress.target import Target
 
 
 class Rig:
-    def __init__(self, settings: Settings, hooks: Hooks, plan: Plan, worker: str = "") -> None:
+    def __init__(
+        self, settings: Settings, registry: Registry, plan: Plan, worker: str = ""
+    ) -> None:
         """Workers take turns under leases of their own, as their controller holds the devices."""
         lease_suffix = "/turn" if worker else ""
         self.settings = settings
-        self.hooks = hooks
+        self.registry = registry
         self.plan = plan
-        self.knowledge = Knowledge.load(hooks.signature_files())
+        self.cancelled = threading.Event()
+        self.knowledge = Knowledge.load(registry.signature_files())
         # A build's own libraries may be unstripped, as the samples' are.
         own = [build.folder for build in plan.builds if build.is_sample]
         self.symbols = Symbols([*settings.symbols, *own])
@@ -57,6 +61,11 @@ class Rig:
             self.release()
         for lease in self._leases.values():
             take_any([lease], self.settings.lease_wait_s)
+
+    def assemble_labs(self) -> None:
+        for slot in self.plan.slots:
+            if slot.lab:
+                image(LABS[slot.lab])
 
     def lease_one_of(self, slots: Sequence[Slot]) -> Slot:
         self.release(keep=slots)
@@ -95,20 +104,21 @@ class Rig:
             device=self.device(slot),
             build=build,
             log=log or self.log(slot),
-            hooks=self.hooks,
+            registry=self.registry,
             knowledge=self.knowledge,
             symbols=self.symbols,
             launcher=under_app_process if settings.mode == "shell" else self._in_app,
             stall_s=settings.stall_s,
             reconnect_s=settings.reconnect_s,
             trust_hammer=settings.trust_hammer,
+            cancelled=self.cancelled,
             replay_arguments=self._replay_arguments(slot, build),
         )
 
     def _stream(self, slot: Slot) -> LogStream:
         if slot.name not in self._streams:
             device = (
-                self._started.enter_context(running_lab(LABS[slot.lab], slot.name))
+                self._started.enter_context(closing(LabDevice(LABS[slot.lab], slot.name)))
                 if slot.lab
                 else Device(AdbServer.from_environment(), slot.serial, slot.name, slot.info)
             )
@@ -116,8 +126,8 @@ class Rig:
         return self._streams[slot.name]
 
     def _replay_arguments(self, slot: Slot, build: Build | None) -> tuple[str, ...]:
+        settings = self.settings
         words = [*([build.source] if build else []), "--device", slot.lab or slot.serial]
-        words += (
-            word for path in self.settings.plugins for word in ("--plugin", str(path.absolute()))
-        )
-        return (*words, *(("--mode", self.settings.mode) if self.settings.mode != "shell" else ()))
+        for option, paths in (("--plugin", settings.plugins), ("--symbols", settings.symbols)):
+            words += (word for path in paths for word in (option, str(path.absolute())))
+        return (*words, *(("--mode", settings.mode) if settings.mode != "shell" else ()))

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pytest_arthook.agent.target import DEFAULT_RECONNECT_S, DEFAULT_STALL_S
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.devices.leases import DEFAULT_WAIT_S
-from pytest_arthook.stress.target import DEFAULT_RECONNECT_S, DEFAULT_STALL_S
 
 MODES = ("shell", "app", "debuggable-app")
 
@@ -25,6 +25,8 @@ class Settings:
     lease_wait_s: float = DEFAULT_WAIT_S
     reconnect_s: float = DEFAULT_RECONNECT_S
     trust_hammer: bool = False
+    # Where tombstones and logs are saved.
+    results: Path = Path("arthook-results")
 
     def __post_init__(self) -> None:
         if self.mode not in MODES:

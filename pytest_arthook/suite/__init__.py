@@ -1,1 +1,1 @@
-"""The built-in tests that `arthook check` runs."""
+"""The scenarios of `arthook check`, as tests."""

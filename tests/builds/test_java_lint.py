@@ -3,13 +3,13 @@
 import pytest
 
 from pytest_arthook.builds.archives import unpack
+from pytest_arthook.builds.instrumenter import ASM
 from pytest_arthook.builds.programs import agent_program
 from pytest_arthook.builds.samples import LAYERS, sample_layers
-from pytest_arthook.builds.sites import ASM
 from pytest_arthook.core.resources import device_app
 from pytest_arthook.lab import libcore
 from pytest_arthook.lab.art14 import JAVASSIST
-from pytest_arthook.stress.shapes import shapes_source
+from pytest_arthook.scenarios.shapes import shapes_source
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.maven import maven_jars
 from tests.support.frameworks import framework

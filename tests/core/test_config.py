@@ -2,7 +2,7 @@ import pytest
 
 from pytest_arthook.core.config import find_config
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.core.hooks import Hooks
+from pytest_arthook.core.registry import Registry
 
 
 def test_the_nearest_file_above_as_windows_saves_it(tmp_path):
@@ -47,4 +47,4 @@ def test_a_broken_plugin(tmp_path, text, said):
     (tmp_path / "p.py").write_text(text)
 
     with pytest.raises(UsageError, match=said):
-        Hooks().register_users([tmp_path / "p.py"], tmp_path)
+        Registry().register_users([tmp_path / "p.py"], tmp_path)

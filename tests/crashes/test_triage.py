@@ -112,7 +112,7 @@ def test_a_plugins_signature(triage, tmp_path):
         "when = [{ top = 'save_note', telling_alone = true }]\n"
     )
     (tmp_path / "own.py").write_text(
-        "from pytest_arthook.core.hooks import hookimpl\n"
+        "from pytest_arthook.core.registry import hookimpl\n"
         "@hookimpl\ndef arthook_signatures():\n    return ['own.toml']\n"
     )
 

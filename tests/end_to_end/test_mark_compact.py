@@ -2,10 +2,10 @@
 
 import pytest
 
-from pytest_arthook.stress.hammer import Load, run_load
-from pytest_arthook.stress.outcome import Outcome
+from pytest_arthook.api.session import open_target
+from pytest_arthook.results.outcome import Outcome
+from pytest_arthook.scenarios.hammer import Load, run_load
 from tests.support.project import EMPTY_STRESS_TEST
-from tests.support.targets import target_on
 
 pytestmark = pytest.mark.art14
 
@@ -35,7 +35,7 @@ def test_without_ballast_the_repro_is_never_green(project, run):
 
 @pytest.mark.parametrize("run", range(20))
 def test_with_no_hook_the_lab_is_sound_and_the_class_keeps_moving(run):
-    with target_on("lab:art14") as target:
+    with open_target("lab:art14") as target:
         ended = run_load(target, Load(calls=200_000, threads=4))
 
     assert ended.ending.outcome is Outcome.PASSED, ended.ending

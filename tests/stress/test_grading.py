@@ -2,10 +2,10 @@
 
 import pytest
 
-from pytest_arthook.stress import confidence
-from pytest_arthook.stress.agent import run_agent
+from pytest_arthook.agent.runner import launch_agent
+from pytest_arthook.api.session import open_target
+from pytest_arthook.compare import confidence
 from tests.support.frameworks import framework
-from tests.support.targets import target_on
 
 BEFORE = "current.before(receiver, arguments);"
 FAILS_WITH_PROBES = """start() {
@@ -81,9 +81,9 @@ def test_with_none_armed_probes_change_no_result():
         "hammer": 1,
     }
 
-    with target_on("lab", "sample:fixed") as target:
+    with open_target("lab", "sample:fixed") as target:
         runs = [
-            run_agent(target, "arthook.stress.HammerPhase", settings, probed=probed)
+            launch_agent(target, "arthook.stress.HammerPhase", settings, probed=probed)
             for probed in (True, False)
         ]
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.stress.known import Key, change_in, read_known, update_known
+from pytest_arthook.results.known import Key, change_in, read_known, update_known
 
 OLD = {"scenario": "moving-gc", "signature": "SIGSEGV in é", "method": "A.b"}
 FILE = {"version": 1, "findings": [{**OLD, "why": "being fixed"}]}

@@ -2,8 +2,8 @@ import pytest
 
 from pytest_arthook.builds.build import Build
 from pytest_arthook.builds.spec import parse_build
-from pytest_arthook.rig.hooks import load_hooks
-from pytest_arthook.stress.packaging import check_packaging
+from pytest_arthook.rig.registry import load_registry
+from pytest_arthook.scenarios.packaging import check_packaging
 from tests.support.frameworks import framework, repacked, with_small_pages, without
 
 X86_64, ARM64 = "jni/x86_64/libsample.so", "jni/arm64-v8a/libsample.so"
@@ -25,7 +25,7 @@ X86_64, ARM64 = "jni/x86_64/libsample.so", "jni/arm64-v8a/libsample.so"
 def test_packaging(tmp_path, change, outcome, said):
     repacked(framework("rooted"), tmp_path / "a.aar", change)
 
-    result = check_packaging(Build(parse_build("a.aar", tmp_path), load_hooks()))
+    result = check_packaging(Build(parse_build("a.aar", tmp_path), load_registry()))
 
     assert result.outcome.value == outcome
     assert said in result.explain()

@@ -22,6 +22,7 @@ public final class Context {
     }
 
     void startFramework() {
+        Bystanders.noteThoseSoFar();
         if (!hooks()) return;
         Map<String, String> options = new HashMap<>();
         for (String key : settings.keySet()) {
@@ -44,7 +45,10 @@ public final class Context {
     }
 
     public Hook hook(Member target, Callback callback) throws Throwable {
-        return hooks() ? adapter.hook(target, callback) : () -> {};
+        if (hooks()) return adapter.hook(target, callback);
+        // Frameworks make classes for each hook and drop some, which the runtime must then unload.
+        if (has("victims_dex")) VictimLoader.loadAndDrop(this);
+        return () -> {};
     }
 
     /** The named victim, loaded in a new class loader, so that no hook has ever touched it. */

@@ -32,16 +32,13 @@ public final class Fault extends Error {
     }
 
     static Fault failedToStart(Throwable cause) {
-        return new Fault("failed-to-start", cause.toString(), cause);
+        return new Fault("failed-to-start", rootOf(cause).toString(), cause);
     }
 
     /** Grades anything thrown, however deep reflection or a framework has wrapped it. */
     static Event describe(String eventName, Throwable thrown) {
         Event event = new Event(eventName);
-        Throwable root = thrown;
-        for (int depth = 0; root.getCause() != null && !isGraded(root) && depth < 16; depth++) {
-            root = root.getCause();
-        }
+        Throwable root = rootOf(thrown);
         if (root instanceof Unsupported) {
             return event.with("outcome", "skipped").with("detail", root.getMessage());
         }
@@ -58,6 +55,14 @@ public final class Fault extends Error {
                 .with("detail", root.toString())
                 .with("exception", root.getClass().getName())
                 .with("stack", stackOf(thrown));
+    }
+
+    private static Throwable rootOf(Throwable thrown) {
+        Throwable root = thrown;
+        for (int depth = 0; root.getCause() != null && !isGraded(root) && depth < 16; depth++) {
+            root = root.getCause();
+        }
+        return root;
     }
 
     private static boolean isGraded(Throwable thrown) {

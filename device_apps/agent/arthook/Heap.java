@@ -2,12 +2,15 @@ package arthook;
 
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
+import java.util.concurrent.locks.LockSupport;
 import sun.misc.Unsafe;
 
 /** Sees what the collector did: whether it ran, and where an object is. */
 public final class Heap {
-    /** On some collectors an unrelated critical section can refuse one GC, but not this many. */
-    private static final int TRIES_BEFORE_LEAK = 3;
+    /** Another thread may hold a guard for a while. Tries are counted, so a slow host takes none away. */
+    private static final int TRIES_BEFORE_LEAK = 200;
+    private static final long BETWEEN_TRIES_NS = 5_000_000;
+    private static final int GCS_TO_TELL_COLLECTOR = 4;
 
     public static final Unsafe UNSAFE = findUnsafe();
     private static final long FIRST_ELEMENT = UNSAFE.arrayBaseOffset(Object[].class);
@@ -27,11 +30,19 @@ public final class Heap {
         return sentinel.get() == null;
     }
 
-    /** Collects where no hooked call is under way, so that no guard has a right to refuse. */
-    public static void collectOutsideCalls() {
-        for (int tries = 0; tries < TRIES_BEFORE_LEAK; tries++) {
-            if (collect()) return;
+    /** As {@link #collect}, but outlasts a guard that some other thread holds for a moment. */
+    public static boolean collect(int tries) {
+        for (int tried = 1; !collect(); tried++) {
+            if (tried >= tries) return false;
+            LockSupport.parkNanos(BETWEEN_TRIES_NS);
+            Watchdog.progress();
         }
+        return true;
+    }
+
+    /** Collects where no hooked call is under way, so that no guard has a right to refuse for long. */
+    public static void collectOutsideCalls() {
+        if (collect(TRIES_BEFORE_LEAK)) return;
         throw Fault.leakedGuard("ART still refuses to collect, with no hooked call under way");
     }
 
@@ -46,10 +57,13 @@ public final class Heap {
     /** True of a collector that moves an object only when garbage lies below it, or never. */
     public static boolean leavesSettledObjects() {
         Object[] holder = {new Object()};
-        collectOutsideCalls();
-        int settled = addressOf(holder);
-        collectOutsideCalls();
-        return addressOf(holder) == settled;
+        // It may slide one a little at each GC, but only a copying collector ever moves one up.
+        for (int gcs = 0; gcs < GCS_TO_TELL_COLLECTOR; gcs++) {
+            int before = addressOf(holder);
+            collectOutsideCalls();
+            if (addressOf(holder) - before > 0) return false;
+        }
+        return true;
     }
 
     // In a frame of its own, so that no register of the caller keeps the object alive.

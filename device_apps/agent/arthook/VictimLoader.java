@@ -23,6 +23,10 @@ final class VictimLoader {
         return victim;
     }
 
+    static synchronized void loadAndDrop(Context context) throws Exception {
+        newLoader(context).loadClass("arthook.victims.RaceVictim").getConstructor().newInstance();
+    }
+
     private static ClassLoader newLoader(Context context) throws Exception {
         String path = context.text("victims_dex");
         ClassLoader parent = VictimLoader.class.getClassLoader();

@@ -15,16 +15,18 @@ final class Arming implements Cycle.Observer, Probe.Listener {
     private final Subject subject;
     private final Cycle.Step step;
     private final int site;
+    private final int tries;
     private int hitsLeft;
     private boolean collected;
     private int addressBefore;
     private int addressAfter;
 
-    Arming(Subject subject, Cycle.Step step, int site, int hit) {
+    Arming(Subject subject, Cycle.Step step, int site, int hit, int tries) {
         this.subject = subject;
         this.step = step;
         this.site = site;
         this.hitsLeft = hit;
+        this.tries = tries;
     }
 
     /** What the probe did, if the process lives to tell. */
@@ -49,11 +51,8 @@ final class Arming implements Cycle.Observer, Probe.Listener {
         COLLECTING.send();
         subject.dropBallast();
         addressBefore = subject.classAddress();
-        collected = Heap.collect();
+        collected = Heap.collect(tries);
         addressAfter = subject.classAddress();
         COLLECTED.send();
     }
-
-    @Override
-    public void finished(Cycle.Step current) {}
 }

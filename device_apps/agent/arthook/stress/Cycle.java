@@ -17,8 +17,10 @@ final class Cycle {
         /** Who hears the sites of this step, or null. */
         Probe.Listener listenerFor(Step step);
 
-        void finished(Step step);
+        default void finished(Step step) {}
     }
+
+    static final Observer UNOBSERVED = step -> null;
 
     private static final class Planned extends RuntimeException {
         private static final long serialVersionUID = 1;

@@ -1,0 +1,152 @@
+"""Launches the agent once, and again if something from outside kept it from an answer."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from pytest_arthook.agent.endings import ending_after_loss, ending_of
+from pytest_arthook.agent.events import Transcript, listen
+from pytest_arthook.agent.excuses import OF_A_STOP, excused
+from pytest_arthook.agent.launch import Launch
+from pytest_arthook.agent.target import Target
+from pytest_arthook.agent.victims import victims_program
+from pytest_arthook.builds.programs import Program
+from pytest_arthook.core import progress
+from pytest_arthook.core.errors import DeviceError, DeviceLost
+from pytest_arthook.crashes.diagnosis import LogFinding
+from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.results.findings import guard_findings
+from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.result import Result
+
+Setting = str | int | Sequence[str | int]
+
+EXIT_TIMEOUT_S = 30
+RETRIES = 2
+SHOWN_WARNINGS = 10
+_COLLECTOR = re.compile(r"Explicit (.+?) GC freed")
+# A process logs one of these for every GC.
+_CHATTER = re.compile(r"GC freed|Skipping GC|WaitForGcToComplete|GC moved|Starting a blocking GC")
+_RUNTIME_TAGS = re.compile(r"art|dalvikvm\d*|app_process\d*|zygote\d*|nativeloader|System|libc")
+
+
+@dataclass(frozen=True)
+class Execution:
+    """What came of one launch."""
+
+    transcript: Transcript
+    ending: Ending
+    collector: str | None = None
+    log_findings: tuple[LogFinding, ...] = ()
+    lost_log: str | None = None
+    retries: int = 0
+    # The endings of its cases, less one that the process died in.
+    cases: tuple[Ending, ...] = ()
+
+    @property
+    def evidence(self) -> dict[str, int | str]:
+        events = self.transcript.named("evidence")
+        return {event.text("name"): event.fields["value"] for event in events}
+
+
+def launch_agent(
+    target: Target,
+    scenario: str,
+    settings: Mapping[str, Setting],
+    *,
+    probed: bool = False,
+    programs: Iterable[Program] = (),
+    start_framework: bool = True,
+) -> Execution:
+    """Has a new process run the Java class `scenario`."""
+    every: dict[str, Setting] = {
+        "scenario": scenario,
+        "stall_ms": int(target.stall_s * 1000),
+        "ballast": target.ballast,
+        "cases_done": 0,
+        **settings,
+    }
+    if target.build is not None and start_framework:
+        every["adapter"] = target.build.adapter_class
+        every.update({f"option.{key}": value for key, value in target.build.options.items()})
+    texts = {key: _text(value) for key, value in every.items()}
+    launch = Launch(target.build, probed, tuple(programs), victims_program(target.registry), texts)
+    for retries in range(RETRIES + 1):
+        execution, is_there = _attempt(target, launch)
+        ending = execution.ending
+        if not is_there or not (
+            ending.outcome is Outcome.DEVICE_LOST or ending.detail == OF_A_STOP
+        ):
+            break
+        if retries < RETRIES:
+            progress.say(f"{ending.detail}; trying again")
+    return replace(execution, retries=retries)
+
+
+def absorb(result: Result, executions: Sequence[Execution], *, with_guards: bool = True) -> None:
+    """Takes into the result what the executions said beside their endings."""
+    result.processes += len(executions)
+    for execution in executions:
+        result.collector = result.collector or execution.collector
+        if execution.retries:
+            result.evidence["retries"] = int(result.evidence.get("retries", 0)) + execution.retries
+        lost = f"log lines were lost: {execution.lost_log}"
+        if execution.lost_log and lost not in result.notes:
+            result.notes.append(lost)
+        for event in execution.transcript.named("doubt"):
+            result.doubt(event.text("detail"))
+        for finding in guard_findings(execution.log_findings) if with_guards else ():
+            if all(finding.method != known.method for known in result.findings):
+                result.findings.append(finding)
+
+
+def _text(value: Setting) -> str:
+    if isinstance(value, str):
+        return value
+    return str(int(value)) if isinstance(value, int) else ",".join(map(str, value))
+
+
+def _attempt(target: Target, launch: Launch) -> tuple[Execution, bool]:
+    """The execution, and whether the device is there after it."""
+    transcript, log, is_there = Transcript(), target.log.since_now(), True
+    try:
+        log.resume()
+        with target.launcher(target.device, launch) as process:
+            transcript.pid = process.pid
+            listen(process, target, transcript)
+            if not (transcript.timed_out or transcript.frozen):
+                transcript.status = process.wait(EXIT_TIMEOUT_S)
+            ending = ending_of(target, process, log, transcript)
+    except DeviceLost as lost:
+        is_there = target.device.wait_until_back(target.reconnect_s)
+        ending = ending_after_loss(target, log, transcript, lost)
+        with suppress(DeviceError):
+            log.resume()
+    return _with_log(target, log, transcript, ending), is_there
+
+
+def _with_log(target: Target, log: Logcat, transcript: Transcript, ending: Ending) -> Execution:
+    collector, said, warnings = None, dict[str, None](), dict[str, None]()
+    for line in (line for line in log if line.pid == transcript.pid):
+        if not _CHATTER.search(line.message):
+            said[line.message] = None
+            if line.level in "WE" and not _RUNTIME_TAGS.fullmatch(line.tag):
+                warnings[f"{line.tag}: {line.message}"] = None
+        elif collector is None and (found := _COLLECTOR.search(line.message)):
+            collector = found[1]
+
+    def completed(ending: Ending) -> Ending:
+        if ending.outcome in (Outcome.PASSED, Outcome.SKIPPED):
+            return ending
+        if ending.outcome is Outcome.FAILED_TO_START:
+            ending = replace(ending, warnings=tuple(warnings)[:SHOWN_WARNINGS])
+        if ending.crash is not None and ending.outcome is Outcome.CRASHED:
+            hooked = target.build is not None
+            diagnosis = target.knowledge.diagnose(ending.crash, log=said, hooked=hooked)
+            ending = replace(ending, diagnosis=diagnosis)
+        return excused(replace(ending, log=log.text()), target, transcript, list(said))
+
+    cases = tuple(completed(event.ending()) for event in transcript.named("case-end"))
+    findings = tuple(target.knowledge.log_findings(said))
+    return Execution(transcript, completed(ending), collector, findings, log.lost, cases=cases)

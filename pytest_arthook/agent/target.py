@@ -1,0 +1,75 @@
+"""One build on one device, with all that running the agent there takes."""
+
+import math
+import shlex
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from pytest_arthook.agent.launch import Launcher, under_app_process
+from pytest_arthook.agent.victims import victims_program
+from pytest_arthook.builds.build import Build
+from pytest_arthook.core import clock
+from pytest_arthook.core.registry import Registry
+from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.symbols import Symbols
+from pytest_arthook.devices.device import Device
+from pytest_arthook.devices.logcat import Logcat
+
+# Several times the longest single step seen: a framework starting under qemu on a busy host.
+DEFAULT_STALL_S = 20.0
+# Long enough for a phone to reboot.
+DEFAULT_RECONNECT_S = 90.0
+
+
+@dataclass(frozen=True)
+class Target:
+    device: Device
+    build: Build | None
+    log: Logcat
+    registry: Registry
+    knowledge: Knowledge
+    symbols: Symbols
+    launcher: Launcher = under_app_process
+    stall_s: float = DEFAULT_STALL_S
+    reconnect_s: float = DEFAULT_RECONNECT_S
+    trust_hammer: bool = False
+    ballast: bool = True
+    # Given what a process said as it failed, names what it needs and a lab lacks.
+    gap_in: Callable[[str], str | None] = field(default=lambda said: None)
+    # Stands for Ctrl-C, which only the main thread hears.
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    deadline: float = math.inf
+    # The words that name this build and device to the `arthook` command.
+    replay_arguments: tuple[str, ...] = ()
+
+    def prepared(self, *, probed: bool) -> "Target":
+        """Does any dexing now, so that a first launch's timeout is not spent on it."""
+        victims_program(self.registry)
+        if self.build is not None:
+            self.build.jar(probed=False)
+            self.build.jar(probed=probed)
+        return self
+
+    def within(self, timeout_s: float) -> "Target":
+        """Ends its launches by then, and tells a hang from slowness well before."""
+        return replace(
+            self,
+            deadline=clock.now() + timeout_s,
+            stall_s=min(self.stall_s, timeout_s / 2),
+        )
+
+    def without_framework(self, timeout_s: float) -> "Target":
+        """For a control run, which has time of its own."""
+        return replace(self, build=None).within(timeout_s)
+
+    def replay(self, command: str, *arguments: str) -> str:
+        words = ["arthook", command, *self.replay_arguments]
+        # A main has a timeout in place of these.
+        if command != "run":
+            words += ["--stall", f"{self.stall_s:g}"] if self.stall_s != DEFAULT_STALL_S else []
+            words += ["--trust-hammer"] if self.trust_hammer else []
+        words += [*([] if self.ballast else ["--no-ballast"]), *arguments]
+        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

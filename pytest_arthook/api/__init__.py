@@ -1,0 +1,1 @@
+"""The commands as typed functions. The command line, the plugin and scripts call these."""

@@ -1,0 +1,169 @@
+"""The functions that run builds on devices.
+
+Bad input raises an `ArthookError`. Trouble during the run is in the report, as no answer.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from typing_extensions import Unpack
+
+from pytest_arthook.agent.target import Target
+from pytest_arthook.agent.victims import chosen_victims
+from pytest_arthook.api.gate import Gate
+from pytest_arthook.api.options import BuildSource, Options, framework, listed, path_of
+from pytest_arthook.api.reports import CompareReport, Report
+from pytest_arthook.api.session import Session, Unit, reporting
+from pytest_arthook.compare.pair import DEFAULT_RUNS, Question, compare_pair
+from pytest_arthook.core.errors import UsageError
+from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
+from pytest_arthook.results.result import MOVING_GC, Result
+from pytest_arthook.rig.rig import Rig
+from pytest_arthook.rig.slots import Slot
+from pytest_arthook.scenarios import user_main
+from pytest_arthook.scenarios.catalogue import run_named, scenario_names
+from pytest_arthook.scenarios.hammer import Load
+from pytest_arthook.scenarios.moving_gc import hammer_alone
+from pytest_arthook.sweep.sweep import Reach, replay_site
+from pytest_arthook.sweep.sweep import sweep as sweep_target
+
+
+def check(
+    build: BuildSource,
+    *,
+    scenarios: Sequence[str] | None = None,
+    known: str | Path | None = None,
+    update_known: bool = False,
+    **options: Unpack[Options],
+) -> Report:
+    """Runs the conformance suite on a build."""
+
+    def work(name: str, slot: Slot) -> list[Result]:
+        [built] = rig.plan.builds
+        target = partial(rig.target, slot, built)
+        return [run_named(name, rig.registry, built, target, gate.goes_on)]
+
+    with reporting(options) as session:
+        gate = Gate(known, update=update_known)
+        with session.rig([framework(build)]) as rig:
+            gate.require_scenarios(rig.registry)
+            units = [
+                Unit(name, f"test_scenario[{name}-{{}}]", partial(work, name), [gate.expected])
+                for name in scenario_names(rig.registry, listed(scenarios))
+            ]
+            session.perform(rig, units)
+        changes = gate.close(session)
+    return Report(tuple(session.records), changes, tuple(session.problems))
+
+
+def sweep(
+    build: BuildSource,
+    *,
+    victims: Sequence[str] | None = None,
+    site: str | None = None,
+    ballast: bool = True,
+    known: str | Path | None = None,
+    update_known: bool = False,
+    **options: Unpack[Options],
+) -> Report:
+    """Finds every place in a build where a GC does harm. `site` arms only that one."""
+
+    def work(target: Target) -> Result:
+        target = replace(target, ballast=ballast)
+        return sweep_target(target, reach) if site is None else replay_site(target, reach, site)
+
+    with reporting(options) as session:
+        if site is not None and known is not None:
+            raise UsageError("--site cannot go with --known: it looks for one finding alone")
+        gate = Gate(known, update=update_known)
+        with session.rig([framework(build)]) as rig:
+            gate.require_scenarios(rig.registry)
+            reach = Reach(chosen_victims(rig.registry, listed(victims)))
+            _perform(session, rig, "sweep", MOVING_GC, work, gate.expected)
+        changes = gate.close(session)
+    return Report(tuple(session.records), changes, tuple(session.problems))
+
+
+def compare(
+    repro: BuildSource,
+    fixed: BuildSource,
+    *,
+    window: str | None = None,
+    victims: Sequence[str] | None = None,
+    runs: int = DEFAULT_RUNS,
+    calls: int = Load.calls,
+    threads: int = Load.threads,
+    **options: Unpack[Options],
+) -> CompareReport:
+    """Gives two builds the same provocation, and says whether the second is a fix."""
+
+    def work(slot: Slot) -> list[Result]:
+        before, after = (rig.target(slot, each) for each in rig.plan.builds)
+        return list(compare_pair(before, after, asked))
+
+    with reporting(options) as session:
+        specs = [framework(repro), framework(fixed)]
+        if specs[0].id == specs[1].id:
+            specs = [replace(specs[0], name="repro"), replace(specs[1], name="fixed")]
+        with session.rig(specs) as rig:
+            reach = Reach(chosen_victims(rig.registry, listed(victims)))
+            asked = Question(reach, Load(calls, threads, reach.victims[0]), window, runs)
+            expected = [Expectation(is_repro=True), NOTHING_EXPECTED]
+            session.perform(rig, [Unit(MOVING_GC, "compare[{}]", work, expected)])
+    return CompareReport(tuple(session.records), problems=tuple(session.problems))
+
+
+def hammer(
+    build: BuildSource,
+    *,
+    victim: str = Load.victim,
+    calls: int = Load.calls,
+    threads: int = Load.threads,
+    collect: bool = True,
+    ballast: bool = True,
+    **options: Unpack[Options],
+) -> Report:
+    """Calls through the shipped build while another thread collects. Surviving proves little."""
+
+    def work(target: Target) -> Result:
+        return hammer_alone(replace(target, ballast=ballast), load)
+
+    with reporting(options) as session:
+        load = Load(calls, threads, victim, collect)
+        with session.rig([framework(build)]) as rig:
+            _perform(session, rig, "hammer", MOVING_GC, work)
+    return Report(tuple(session.records), problems=tuple(session.problems))
+
+
+def run_main(
+    build: BuildSource,
+    source: str | Path,
+    arguments: Sequence[str] | None = None,
+    *,
+    timeout: float = user_main.DEFAULT_TIMEOUT_S,
+    **options: Unpack[Options],
+) -> Report:
+    """Runs your own main against a build."""
+
+    def work(target: Target) -> Result:
+        return user_main.run_main(target, path_of(source), listed(arguments), timeout)
+
+    with reporting(options) as session, session.rig([framework(build)]) as rig:
+        _perform(session, rig, "run", user_main.MAIN, work)
+    return Report(tuple(session.records), problems=tuple(session.problems))
+
+
+def _perform(
+    session: Session,
+    rig: Rig,
+    command: str,
+    scenario: str,
+    work: Callable[[Target], Result],
+    expected: Expectation = NOTHING_EXPECTED,
+) -> None:
+    def on(slot: Slot) -> list[Result]:
+        return [work(rig.target(slot, rig.plan.builds[0]))]
+
+    session.perform(rig, [Unit(scenario, f"{command}[{{}}]", on, [expected])])

@@ -1,0 +1,53 @@
+"""From a piece of work to its record, the same for a test and for a command."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pytest_arthook.core import clock
+from pytest_arthook.core.cache import require_undamaged
+from pytest_arthook.core.errors import ArthookError, DeviceLost, UsageError, host_errors
+from pytest_arthook.reports.attachments import folder_of, save_logs
+from pytest_arthook.results.judge import Expectation, Grade, judge
+from pytest_arthook.results.outcome import Outcome
+from pytest_arthook.results.record import Record, Subject
+from pytest_arthook.results.result import Result
+from pytest_arthook.scenarios.moving_gc import GoesOn
+
+
+def attempt(scenario: str, work: Callable[[], list[Result]]) -> list[Result]:
+    """The results, or in their place one that says what kept them from coming."""
+    try:
+        try:
+            with host_errors():
+                return work()
+        finally:
+            # A damaged file can cause any ending, and any exception.
+            require_undamaged()
+    except UsageError:
+        raise
+    except ArthookError as error:
+        trouble = Outcome.DEVICE_LOST if isinstance(error, DeviceLost) else Outcome.ERROR
+        return [Result.of_trouble(scenario, str(error), trouble)]
+
+
+def record(
+    subject: Subject, result: Result, expected: Expectation, results_dir: Path, started: float
+) -> Record:
+    """Saves the logs of the result's failures, and has it judged."""
+    saved: list[Path] = []
+    try:
+        saved += save_logs(result, folder_of(subject, results_dir))
+    except OSError as error:
+        result.notes.append(f"the tombstone and log could not be saved: {error}")
+    duration_s = clock.now() - started
+    return Record(subject, result, judge(result, expected), duration_s, (*saved, *result.files))
+
+
+def while_known(expected: Expectation) -> GoesOn:
+    """A stress goes on past findings that are all known, as a new one may lie beyond."""
+
+    def goes_on(swept: Result) -> bool:
+        judgement = judge(swept, Expectation(expected.known))
+        return judgement.grade is not Grade.FINDING
+
+    return goes_on

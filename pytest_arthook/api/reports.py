@@ -1,0 +1,65 @@
+"""What the functions return."""
+
+from dataclasses import dataclass
+
+from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.judge import Answer
+from pytest_arthook.results.record import UNFINISHED, Record, answer_of
+from pytest_arthook.results.verdicts import Comparison, Verdict, worst
+from pytest_arthook.results.windows import Window
+
+
+@dataclass(frozen=True)
+class Report:
+    """Of `check`, `sweep`, `hammer` or `run_main`."""
+
+    records: tuple[Record, ...]
+    # The changes from the known findings, or that there are none.
+    known: tuple[str, ...] = ()
+    # Files that could not be written.
+    problems: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        """So that `assert check(...)` cannot pass a build that has a finding."""
+        return self.answer is Answer.GOOD
+
+    @property
+    def answer(self) -> Answer:
+        if self.problems or any(record.name == UNFINISHED for record in self.records):
+            return Answer.NO_ANSWER
+        return answer_of(self.records)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for record in self.records for finding in record.result.findings]
+
+    @property
+    def windows(self) -> list[Window]:
+        return [finding.window for finding in self.findings if finding.window]
+
+
+@dataclass(frozen=True)
+class CompareReport(Report):
+    """On each device, the repro's record comes before the fixed build's."""
+
+    @property
+    def comparisons(self) -> dict[str, Comparison]:
+        """By device."""
+        pairs = ((each.subject.device, each.result.comparison) for each in self.records)
+        return {device: pair for device, pair in pairs if pair}
+
+    @property
+    def verdict(self) -> Verdict:
+        verdicts = [pair.verdict for pair in self.comparisons.values()]
+        is_unsure = self.answer is Answer.NO_ANSWER and (
+            2 * len(verdicts) != len(self.records) or worst(verdicts) is Verdict.FIXED
+        )
+        return worst([*verdicts, Verdict.INCONCLUSIVE] if is_unsure else verdicts)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the results up to then."""
+
+    def __init__(self, records: tuple[Record, ...]) -> None:
+        super().__init__()
+        self.records = records

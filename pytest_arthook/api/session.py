@@ -1,0 +1,118 @@
+"""Does a command's work on every device at once, and writes its reports however it ends."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+
+from pytest_arthook.agent.target import Target
+from pytest_arthook.api.options import BuildSource, Options, framework, report_files, settings_of
+from pytest_arthook.api.recording import attempt, record
+from pytest_arthook.api.reports import Interrupted
+from pytest_arthook.builds.spec import BuildSpec
+from pytest_arthook.core import clock, progress
+from pytest_arthook.core.errors import host_errors
+from pytest_arthook.core.text import printable
+from pytest_arthook.results.judge import Expectation
+from pytest_arthook.results.record import Record, Subject, unfinished_record
+from pytest_arthook.results.result import Result
+from pytest_arthook.rig.plan import make_plan
+from pytest_arthook.rig.registry import load_registry
+from pytest_arthook.rig.rig import Rig
+from pytest_arthook.rig.settings import Settings
+from pytest_arthook.rig.slots import Slot
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Work for each device, which gives a result for each of the run's builds."""
+
+    scenario: str
+    # With {} for the device and the build.
+    test: str
+    work: Callable[[Slot], list[Result]]
+    expected: Sequence[Expectation]
+
+
+@dataclass
+class Session:
+    options: Options
+    records: list[Record] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def rig(self, builds: Sequence[BuildSpec]) -> Iterator[Rig]:
+        with open_rig(settings_of(builds, self.options)) as rig:
+            yield rig
+
+    def perform(self, rig: Rig, units: Sequence[Unit]) -> None:
+        rig.lease_all()
+        rig.assemble_labs()
+        done: list[list[Record]] = [[] for _ in rig.plan.slots]
+        first, *others = (
+            partial(_perform_on, rig, slot, units, records)
+            for slot, records in zip(rig.plan.slots, done, strict=True)
+        )
+        try:
+            with ThreadPoolExecutor(len(done)) as pool:
+                try:
+                    running = [pool.submit(each) for each in others]
+                    first()
+                    for each in running:
+                        each.result()
+                finally:
+                    rig.cancelled.set()
+        finally:
+            self.records += (each for records in done for each in records)
+
+
+@contextmanager
+def reporting(options: Options) -> Iterator[Session]:
+    files, session = report_files(options), Session(options)
+    files.begin()
+    try:
+        with host_errors():
+            yield session
+    except BaseException as error:
+        is_ctrl_c = isinstance(error, KeyboardInterrupt)
+        session.records.append(unfinished_record("it was interrupted" if is_ctrl_c else str(error)))
+        if is_ctrl_c:
+            raise Interrupted(tuple(session.records)) from None
+        raise
+    finally:
+        session.problems += files.write(session.records)
+
+
+@contextmanager
+def open_rig(settings: Settings) -> Iterator[Rig]:
+    registry = load_registry(settings.plugins)
+    plan = make_plan(settings, registry)
+    for line in plan.header():
+        progress.say(printable(line.removeprefix("arthook").lstrip(": ")))
+    with closing(Rig(settings, registry, plan)) as rig:
+        yield rig
+
+
+@contextmanager
+def open_target(device: str, build: BuildSource | None = None) -> Iterator[Target]:
+    """A started device with a build, for code that launches the agent itself."""
+    builds = [framework(build)] if build else []
+    with open_rig(settings_of(builds, Options(devices=[device]))) as rig:
+        rig.lease_all()
+        yield rig.target(rig.plan.slots[0], next(iter(rig.plan.builds), None))
+
+
+def _perform_on(rig: Rig, slot: Slot, units: Sequence[Unit], records: list[Record]) -> None:
+    for unit in units:
+        started, builds = clock.now(), rig.plan.builds
+        results = attempt(unit.scenario, partial(unit.work, slot))
+        # Trouble gives one result, which goes on the last build, as a pair's verdict does.
+        for at in range(-len(results), 0):
+            build = builds[at]
+            test = unit.test.replace("{}", f"{slot.name}-{build.id}")
+            subject = Subject(test, slot.name, slot.info, build.id, build.digest)
+            made = record(subject, results[at], unit.expected[at], rig.settings.results, started)
+            records.append(made)
+            if len(units) > 1:
+                progress.say(printable(f"{unit.scenario} on {slot.name}: {made.outcome}"))

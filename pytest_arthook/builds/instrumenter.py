@@ -1,0 +1,47 @@
+"""Puts a probe at each site of a build's Java, and lists the sites."""
+
+from pathlib import Path
+
+from pytest_arthook.builds.site import Site
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.resources import device_app
+from pytest_arthook.core.tools import ToolFailed
+from pytest_arthook.toolchain import jvm
+from pytest_arthook.toolchain.maven import maven_jars
+
+ASM = "org.ow2.asm:asm-analysis:9.8"
+INSTRUMENTER = device_app("instrumenter")
+
+
+def instrument(classes: Path, probed: Path, table: Path) -> None:
+    asm = maven_jars(ASM)
+    tool = cached(
+        "instrumenter",
+        digest(ASM, INSTRUMENTER),
+        lambda out: jvm.javac(INSTRUMENTER.glob("*.java"), out, asm),
+    )
+    try:
+        jvm.java([tool, *asm], "Instrumenter", [classes, probed, table])
+    except ToolFailed as failure:
+        said = failure.output.strip()[:500]
+        raise BuildError(f"cannot put probes in it: {said}{jvm.remedy(said)}") from failure
+
+
+def read_sites(table: Path) -> list[Site]:
+    rows = (row.split("\t") for row in table.read_text(encoding="utf-8").split("\n")[:-1])
+    return [
+        Site(
+            id,
+            owner,
+            name,
+            desc,
+            file or None,
+            int(line) or None,
+            kind,
+            target,
+            var or None,
+            bool(jni),
+        )
+        for id, (owner, name, desc, file, line, kind, target, var, jni) in enumerate(rows)
+    ]

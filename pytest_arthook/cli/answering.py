@@ -1,0 +1,48 @@
+"""How a command that runs builds ends: with its report's answer, even after Ctrl-C."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NoReturn
+
+from pytest_arthook.api.reports import Interrupted, Report
+from pytest_arthook.cli.output import finish
+from pytest_arthook.core.text import printable
+from pytest_arthook.results.judge import Answer, Grade
+from pytest_arthook.results.record import NOTHING_RAN, Record
+
+
+def answering(
+    work: Callable[[], Report], as_json: bool
+) -> tuple[Report, Callable[[Mapping[str, Any], str], NoReturn]]:
+    """The report, and what prints it as JSON or as text and exits."""
+    try:
+        report = work()
+        errors = _errors(report)
+    except Interrupted as interrupted:
+        report, errors = Report(interrupted.records), ["interrupted"]
+
+    def end(content: Mapping[str, Any], text: str) -> NoReturn:
+        error = {"error": "\n".join(errors)} if errors else {}
+        try:
+            finish(report.answer, {**content, **error}, text, as_json=as_json)
+        finally:
+            for line in errors:
+                print(printable(f"arthook: {line}"), file=sys.stderr)
+
+    return report, end
+
+
+def texts_of(records: Sequence[Record]) -> str:
+    return "\n\n".join(
+        f"{each.subject.build} on {each.subject.device}: {each.text}"
+        if each.subject.build
+        else each.text
+        for each in records
+    )
+
+
+def _errors(report: Report) -> list[str]:
+    troubles = [each.judgement.detail for each in report.records if each.grade is Grade.ERROR]
+    if report.answer is Answer.NO_ANSWER and not any(x.grade.is_red for x in report.records):
+        return list(report.problems) or [NOTHING_RAN]
+    return list(dict.fromkeys([*troubles, *report.problems]))

@@ -1,0 +1,1 @@
+"""Says whether one build is a fix of another."""

@@ -1,0 +1,65 @@
+"""Rules on a pair of sweeps, window by window. Nothing here runs anything."""
+
+from collections.abc import Sequence
+
+from pytest_arthook.builds.site import Site
+from pytest_arthook.compare.matching import counterparts, overlap
+from pytest_arthook.results.armings import Effect
+from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.result import Result
+from pytest_arthook.results.verdicts import Ruling, Verdict
+from pytest_arthook.results.windows import Window
+
+
+def is_asked_about(window: Window, name: str | None) -> bool:
+    """`name` is a method with any site in the window, with or without its class and package."""
+    return name is None or any(
+        f".{site.class_name}.{site.method}".endswith(f".{name}") for site in window.sites
+    )
+
+
+def rule_on_windows(
+    repro_sites: Sequence[Site], repro: Result, fixed: Result, only: str | None
+) -> list[Ruling]:
+    """A ruling for each window of the repro, and for each that only the fixed build has."""
+    left = [each for each in fixed.findings if each.window and is_asked_about(each.window, only)]
+    rulings = [
+        _rule(finding, finding.window, repro_sites, fixed, left)
+        for finding in repro.findings
+        if finding.window and is_asked_about(finding.window, only)
+    ]
+    ruled = [ruling.finding for ruling in rulings]
+    return rulings + [
+        Ruling(Verdict.NOT_FIXED, each.provocation, f"new in the fixed build: {each.summary}", each)
+        for each in left
+        if each not in ruled
+    ]
+
+
+def _rule(
+    finding: Finding, window: Window, sites: Sequence[Site], fixed: Result, left: list[Finding]
+) -> Ruling:
+    subject = str(window)
+    probes = counterparts(window, sites, fixed.path or ())
+    faulty = {each.arming for each in probes if each.effect is Effect.FAULT}
+    for other in fixed.findings:
+        if other.window is None:
+            continue
+        if faulty.intersection(other.window.armings) or (
+            other in left and overlap(window, other.window)
+        ):
+            return Ruling(Verdict.NOT_FIXED, subject, f"still open: {other.summary}", other)
+    if not probes:
+        reason = (
+            "the fixed build has no such site; if the work moved, to native code for one, "
+            "the window may have moved with it"
+            if fixed.path
+            else "the fixed build could not be swept"
+        )
+        return Ruling(Verdict.INCONCLUSIVE, subject, reason, finding)
+    if unproven := [each for each in probes if not each.effect.is_proof]:
+        reason = f"the fixed build's probe there proved nothing ({unproven[0].effect.value})"
+        return Ruling(Verdict.INCONCLUSIVE, subject, reason, finding)
+    if all(each.effect is Effect.REFUSED for each in probes):
+        return Ruling(Verdict.FIXED, subject, "the guard refused the GC", finding)
+    return Ruling(Verdict.FIXED, subject, "the backup followed its class", finding)

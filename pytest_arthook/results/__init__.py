@@ -1,0 +1,1 @@
+"""Pure: outcomes, findings, known findings, and the one judge. Nothing here runs anything."""

@@ -1,0 +1,58 @@
+"""A fault of a build, with all that explains it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pytest_arthook.crashes.diagnosis import LogFinding
+from pytest_arthook.crashes.stack import format_crash
+from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.windows import Window
+
+
+@dataclass(frozen=True)
+class Finding:
+    ending: Ending
+    # With the scenario and the signature, the key in a known-findings file.
+    method: str
+    # What the build was put through: "a GC at ...", "the hammer ...".
+    provocation: str
+    replay: str | None = None
+    window: Window | None = None
+    # False if the build failed before it was put under any strain.
+    provoked: bool = True
+    notes: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        return f"{self.ending.outcome}: {self.ending.detail}"
+
+    def explain(self) -> str:
+        ending = self.ending
+        lines = [self.summary, f"provoked by: {self.provocation}"]
+        if self.window is not None and not self.window.self_provoked:
+            lines.append(f"armed probe: {self.window.armings[0]}")
+        if ending.crash is not None:
+            lines += ["", format_crash(ending.crash).rstrip(), ""]
+        if ending.java_stack:
+            lines += ["", ending.java_stack.rstrip(), ""]
+        lines += (f"it logged: {line}" for line in ending.warnings)
+        if ending.diagnosis is not None:
+            lines += ending.diagnosis.lines()
+        lines += self.notes
+        if self.replay:
+            lines.append(f"replay: {self.replay}")
+        return "\n".join(lines).rstrip()
+
+
+def guard_findings(log_findings: Iterable[LogFinding]) -> list[Finding]:
+    """What a build says against itself in the log counts even when nothing crashed."""
+    return [
+        Finding(
+            Ending(Outcome.GUARD_OFF, f"the build logged: {each.line}"),
+            method=each.name,
+            provocation="starting the framework",
+            provoked=False,
+            notes=(f"likely cause: {each.cause}", f"remedy: {each.remedy}"),
+        )
+        for each in log_findings
+    ]

@@ -1,0 +1,52 @@
+"""Our own sites, in the callback and the original, and the words for any site."""
+
+from pytest_arthook.builds.site import Site
+
+
+def _own_site(site_id: int, class_name: str, method: str) -> Site:
+    return Site(site_id, class_name, method, "", None, None, "call", "", None)
+
+
+# The ids are those of Probe.java.
+BEFORE_CALLBACK = _own_site(-1, "arthook.Callback", "before")
+ORIGINAL = _own_site(-2, "arthook.Victim", "original")
+AFTER_CALLBACK = _own_site(-3, "arthook.Callback", "after")
+
+_OWN_PLACES = {
+    BEFORE_CALLBACK: "the callback before the original",
+    ORIGINAL: "the original method",
+    AFTER_CALLBACK: "the callback after the original",
+}
+OWN_SITES = tuple(_OWN_PLACES)
+_GC_CALLS = {"java.lang.Runtime.gc", "java.lang.System.gc"}
+
+
+def is_ours(site: Site) -> bool:
+    return site.id < 0
+
+
+def calls_gc(site: Site) -> bool:
+    return site.target in _GC_CALLS
+
+
+def method_of(site: Site) -> str:
+    return f"{site.class_name.rpartition('.')[2]}.{site.method}"
+
+
+def place(site: Site) -> str:
+    """`Pine.callBackupMethod (Pine.java:412)`."""
+    if is_ours(site):
+        return _OWN_PLACES[site]
+    where = f"{site.file or 'unknown file'}:{site.line}" if site.line else f"site {site.id}"
+    return f"{method_of(site)} ({where})"
+
+
+def describe(site: Site) -> str:
+    """The place, and what the build was about to do there."""
+    if is_ours(site):
+        return f"inside {place(site)}"
+    if site.kind == "loop":
+        return f"{place(site)}, at a loop's back-edge"
+    if site.kind == "call":
+        return f"{place(site)}, before the call to {'.'.join(site.target.split('.')[-2:])}"
+    return f"{place(site)}, before it allocates a {site.target}"

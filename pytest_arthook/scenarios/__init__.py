@@ -1,0 +1,1 @@
+"""What `check` and the markers put a build through, one file each."""

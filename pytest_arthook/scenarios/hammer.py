@@ -1,0 +1,93 @@
+"""Calls through the shipped, unprobed build from several threads while another collects."""
+
+from dataclasses import dataclass
+
+from pytest_arthook.agent.control import blame
+from pytest_arthook.agent.runner import Execution, absorb, launch_agent
+from pytest_arthook.agent.target import Target
+from pytest_arthook.agent.victims import DEFAULT_VICTIM, victim_classes
+from pytest_arthook.core.errors import UsageError
+from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.judge import Grade, judge
+from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.result import HAMMER, MOVING_GC, Result, Scope
+
+# The victim's argument is a Java int.
+MOST_CALLS = 2**31 - 1
+MOST_THREADS = 64
+
+
+@dataclass(frozen=True)
+class Load:
+    calls: int = 20_000
+    threads: int = 2
+    victim: str = DEFAULT_VICTIM
+    hammer: bool = True
+
+    def __post_init__(self) -> None:
+        for name, most in (("calls", MOST_CALLS), ("threads", MOST_THREADS)):
+            value = getattr(self, name)
+            if type(value) is not int or not 1 <= value <= most:
+                raise UsageError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
+
+    def __str__(self) -> str:
+        against = "against the GC hammer" if self.hammer else "with no hammer"
+        threads = f"{self.threads} thread{'s' * (self.threads > 1)}"
+        return f"{self.calls:,} calls of the {self.victim} victim on {threads}, {against}"
+
+
+def run_load(target: Target, load: Load) -> Execution:
+    return launch_agent(
+        target,
+        "arthook.stress.HammerPhase",
+        {
+            "victims": victim_classes(target.registry, [load.victim]),
+            "calls": load.calls,
+            "threads": load.threads,
+            "hammer": load.hammer,
+        },
+    )
+
+
+def hammer(target: Target, load: Load, result: Result | None = None) -> Result:
+    """Adds one launch to `result`. Surviving it is no pass by itself; the caller decides that."""
+    result = result or Result(MOVING_GC, scope=Scope(is_narrowed=True))
+    execution = run_load(target, load)
+    ending, evidence = execution.ending, execution.evidence
+    words = ["--victim", load.victim, "--calls", str(load.calls), "--threads", str(load.threads)]
+    replay = target.replay("hammer", *words, *([] if load.hammer else ["--no-hammer"]))
+    provoked = execution.transcript.last("calling") is not None
+    if _fell_into_a_window(ending, result):
+        result.notes.append(f"the hammer met an open window, and ended early: {ending.detail}")
+    else:
+        finding = Finding(ending, HAMMER, str(load), replay, provoked=provoked)
+        blame(result, [finding], target, lambda bare: run_load(bare, load).ending)
+    if not result.windows:
+        result.scope.left_out.discard(HAMMER)
+    if ending.outcome.is_fault and not provoked:
+        result.doubt("the hammer did not run, as the build fails before it")
+    if ending.outcome is Outcome.PASSED:
+        result.evidence.update(calls=load.calls, threads=load.threads, **evidence)
+        if load.hammer and not evidence["class_moves"]:
+            result.doubt("the hammer never moved the victim's class")
+    absorb(result, [execution])
+    return result
+
+
+def _fell_into_a_window(ending: Ending, result: Result) -> bool:
+    def marks(each: Ending) -> set[str]:
+        return {each.signature, *([each.diagnosis.name] if each.diagnosis else [])}
+
+    return any(marks(ending) & marks(window.ending) for window in result.windows)
+
+
+def doubt_survival(target: Target, load: Load, result: Result) -> None:
+    """For a result with no probes."""
+    if judge(result).grade is not Grade.PASSED or (load.hammer and target.trust_hammer):
+        return
+    result.doubts.append(
+        "it survived the hammer alone, as broken builds often do. Switch the probes on, or pass "
+        "--arthook-trust-hammer to accept that"
+        if load.hammer
+        else "with neither probes nor the hammer, nothing provoked the build"
+    )

@@ -1,0 +1,76 @@
+"""The moving-GC scenario: the probes, then the hammer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pytest_arthook.agent.target import Target
+from pytest_arthook.agent.victims import victim_names
+from pytest_arthook.results.armings import Stage
+from pytest_arthook.results.result import Result
+from pytest_arthook.scenarios.hammer import Load, doubt_survival, hammer
+from pytest_arthook.sweep.sweep import Reach, sweep
+
+# Given a sweep that has findings, says whether they are all known, so that there is more to ask.
+GoesOn = Callable[[Result], bool]
+
+
+@dataclass(frozen=True)
+class StressFigures:
+    """What a stress that passed has to show for it."""
+
+    checksum: int
+    calls: int
+    threads: int
+    class_moves: int
+    gc_count: int
+    gcs_refused: int
+    sites_reached: int
+    probes_armed: int
+    probes_moved: int
+    probes_refused: int
+    call_time_s: float
+    collector: str | None
+
+    @classmethod
+    def of(cls, result: Result) -> "StressFigures":
+        def figure(name: str) -> int:
+            return int(result.evidence.get(name, 0))
+
+        return cls(
+            checksum=figure("checksum"),
+            calls=figure("calls"),
+            threads=figure("threads"),
+            class_moves=figure("class_moves") + figure("probes_moved"),
+            gc_count=figure("gc_count") + figure("probes_moved"),
+            gcs_refused=figure("gcs_refused"),
+            sites_reached=figure("sites_reached"),
+            probes_armed=figure("probes_armed"),
+            probes_moved=figure("probes_moved"),
+            probes_refused=figure("probes_refused"),
+            call_time_s=figure("call_time_ms") / 1000,
+            collector=result.collector,
+        )
+
+
+def hammer_alone(target: Target, load: Load) -> Result:
+    result = hammer(target, load)
+    doubt_survival(target, load, result)
+    return result
+
+
+def stress_calls(target: Target, load: Load, goes_on: GoesOn | None = None) -> Result:
+    """What the marker runs: a hooked call's sites. With no `goes_on` the first fault ends it."""
+    reach = Reach((load.victim,), (Stage.CALL,), stop_at_fault=goes_on is None)
+    return _then_hammer(target, load, sweep(target, reach), goes_on)
+
+
+def stress_everything(target: Target, goes_on: GoesOn) -> Result:
+    """What the suite runs: every site of every stage, for every victim."""
+    swept = sweep(target, Reach(tuple(victim_names(target.registry))))
+    return _then_hammer(target, Load(), swept, goes_on)
+
+
+def _then_hammer(target: Target, load: Load, swept: Result, goes_on: GoesOn | None) -> Result:
+    """A build that has failed already is spared."""
+    has_failed = bool(swept.findings) and not (goes_on and swept.path and goes_on(swept))
+    return swept if has_failed or swept.skip_reason else hammer(target, load, swept)

@@ -1,1 +1,0 @@
-"""Provokes a build on a device and grades what happens."""
