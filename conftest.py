@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.lab.image import image
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS
 from pytest_arthook.toolchain import maven
 from tests.peer.server import running_peer
+from tests.support.host import private_cache
 from tests.support.project import Project
 
 
@@ -25,6 +27,13 @@ def project(tmp_path):
 def lab():
     with running_lab(LABS["lab"]) as device:
         yield device
+
+
+@pytest.fixture(scope="session")
+def own_cache(tmp_path_factory):
+    """A cache that tests may damage."""
+    image(LABS["lab"])
+    return private_cache(tmp_path_factory.mktemp("own") / "cache")
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def _renamed(source: str, names: Mapping[str, str]) -> str:
 
 
 def _sample(classes: Collection[str]) -> Mapping[str, str] | None:
-    return {} if "arthook.sample.Registry" in classes else None
+    return {} if "arthook.sample.Hooks" in classes else None
 
 
 def _pine_family(classes: Collection[str]) -> Mapping[str, str] | None:

@@ -15,9 +15,12 @@ from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.registry import Registry
+from pytest_arthook.core.resources import device_app
 from pytest_arthook.devices.info import USUAL_PAGE_BYTES, DeviceInfo
 from pytest_arthook.toolchain import jvm, maven
 from pytest_arthook.toolchain.elf import read_library
+
+_ADAPTERS_SEE = ("Adapter", "Callback", "Hook", "PineOptions")
 
 
 class Build:
@@ -89,7 +92,9 @@ class Build:
 
     @cached_property
     def _key(self) -> str:
-        return digest(self.digest, self._adapter_java, agent_program().folder.name)
+        """Not of the whole agent, so that a new release of it does not dex every build again."""
+        interfaces = (device_app("agent", "arthook", f"{name}.java") for name in _ADAPTERS_SEE)
+        return digest(self.digest, self._adapter_java, *interfaces)
 
     def _dex(self, classes: Path, out: Path) -> None:
         def compile_adapter(folder: Path) -> None:

@@ -109,7 +109,7 @@ def judge(result: Result, expected: Expectation = NOTHING_EXPECTED) -> Judgement
         return replace(plain, grade=Grade.FINDING, reason="\n".join(change.lines()), change=change)
     if not result.findings:
         return plain
-    if result.doubts or result.skip_reason is not None:
+    if result.doubts or result.trouble or result.skip_reason is not None:
         reason = "its findings are known, but others could have gone unseen"
         return replace(plain, grade=Grade.INCONCLUSIVE, reason=reason)
     return replace(plain, grade=Grade.EXPECTED, reason="known")

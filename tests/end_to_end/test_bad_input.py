@@ -67,6 +67,7 @@ def test_marker(project, marker, said):
         ("sweep sample:repro --update-known", "needs --known"),
         ("sweep sample:repro --site call:5:1 --known k.json", "cannot go with --known"),
         ("sweep sample:repro --bogus", "No such option"),
+        ("sweep sample:repro --victim nobody", "there is no victim 'nobody'"),
         ("run sample:fixed Gone.java", "cannot read"),
         ("hammer sample:fixed --calls 0", "calls must be"),
     ],

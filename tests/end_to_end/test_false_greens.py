@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.frameworks import framework
+from tests.support.project import EMPTY_STRESS_TEST, ROOT
 
 HOLD = "CallGuard.GUARD.hold();"
 RELEASE = "CallGuard.GUARD.release();"
@@ -123,3 +124,104 @@ def test_a_main_whose_thread_fails_later_or_that_is_no_main(project, name, statu
 
     assert (run.status, said in run.stdout) == (status, True), run
     assert project.pytest("--device=lab", "--build=sample:rooted").status == 1
+
+
+@pytest.mark.parametrize(
+    ("counter", "guarded", "said"),
+    [
+        ("int calls;", "++calls > 1", "in the first hooked call"),
+        ("static int calls;", "++calls > 1", "in the first hooked call"),
+        ("int calls;", "++calls != 3", "in a throwing call"),
+    ],
+)
+def test_a_guard_that_one_kind_of_call_goes_without(project, counter, guarded, said):
+    edits = {
+        "private final Member target;": f"private final Member target; {counter}",
+        HOLD: f"boolean guarded = {guarded}; if (guarded) {HOLD}",
+        RELEASE: f"if (guarded) {RELEASE}",
+    }
+    words = ("--device=lab", "--victim=static")
+
+    run = project.arthook("compare", "sample:repro", framework("fixed", Backup=edits), *words)
+
+    assert (run.status, said in run.stdout, "still open" in run.stdout) == (1, True, True), run
+    replay = [line for line in run.stdout.splitlines() if line.startswith("replay: ")][-1]
+    assert project.arthook(*replay.split()[2:]).status == 1
+
+
+@pytest.mark.parametrize("owner", ["NativeCall", "Sub"])
+def test_a_native_call_of_the_original(project, owner):
+    edits = {
+        "Art.refresh(target, method);": "",
+        "return method.invoke(receiver": f"return {owner}.run(target, method, receiver",
+        "final class Backup {": "class Sub extends NativeCall {}\nfinal class Backup {",
+    }
+    aar = framework("repro", "native_call", Backup=edits, NativeCall={"final class": "class"})
+
+    run = project.arthook("sweep", aar, "--device=lab", "--victim=static")
+
+    assert (run.status, "native code calls the original" in run.stdout) == (2, True), run
+
+
+def with_scenario(project, name, body, file="Mine"):
+    code = f"public void run(arthook.Context context) {{ {body} }}"
+    project.write(f"{file}.java", f"public class {file} implements arthook.Scenario {{ {code} }}")
+    imports = "from pathlib import Path\nfrom pytest_arthook import Scenario"
+    scenario = f"Scenario({name!r}, Path('{file}.java'))"
+    project.write(f"{file}.py", f"{imports}\ndef arthook_scenarios(): return [{scenario}]")
+    return f"--plugin={file}.py"
+
+
+@pytest.mark.parametrize("name", ["packaging", "moving-gc", "shapes"])
+def test_a_scenario_with_a_built_in_name_runs(project, name):
+    plugin = with_scenario(project, name, 'throw new Error("mine ran");')
+
+    run = project.arthook("check", "sample:rooted", "--device=lab", plugin, f"--scenario={name}")
+
+    assert (run.status, "threw: java.lang.Error: mine ran" in run.stdout) == (1, True), run
+    assert f"Mine.java ran in place of the built-in {name}" in run.stdout
+
+
+def test_two_scenarios_with_one_name(project):
+    plugins = [with_scenario(project, "twice", "", file) for file in ("One", "Other")]
+
+    run = project.arthook("check", "sample:rooted", "--device=lab", *plugins)
+
+    assert run.refused("two scenarios are named 'twice'"), run
+
+
+def test_a_scenario_that_skips_most_of_its_cases(project):
+    refusal = """if (((java.lang.reflect.Method) target).getParameterCount() > 0) {
+        throw new arthook.Unsupported("no stub for that");
+    }"""
+    project.write("plugin.py", (ROOT / "examples/extending/arthook_plugin.py").read_text())
+    for name in ("MyAdapter", "TextVictim", "HookAgain"):
+        text = (ROOT / f"examples/extending/{name}.java").read_text()
+        project.write(f"{name}.java", text.replace("Hooks.hook(", f"{refusal} Hooks.hook("))
+
+    words = ("--device=lab", "--plugin=plugin.py", "--scenario=shapes")
+    run = project.arthook("check", "sample:rooted", *words)
+
+    assert (run.status, "skipped  only 2 of 28 cases could run" in run.stdout) == (2, True), run
+
+
+@pytest.mark.parametrize(("mode", "status"), [("inline", 2), ("replacement", 0)])
+def test_an_inline_mode_that_falls_back_to_replacement(project, mode, status):
+    build = f"{framework('rooted', 'pine_fork')}[mode={mode}]"
+
+    run = project.arthook("check", build, "--device=lab", "--scenario=stack-traces")
+
+    assert (run.status, "fell back to replacement" in run.stdout) == (status, bool(status)), run
+
+
+@pytest.mark.parametrize("workers", ["0", "1"])
+def test_a_retry_erases_no_crash(project, workers):
+    once = 'if (new java.io.File("/data/local/tmp/once").mkdir()) Art.callOnHeap(16); return'
+    flaky_body = "def test_flaky(device): assert device.shell('mkdir /data/x', check=False).status"
+    project.write("test_it.py", f"{EMPTY_STRESS_TEST}\n    {flaky_body}")
+    aar = framework("rooted", Backup={"return": once})
+
+    run = project.pytest("--device=lab", f"--build={aar}", "--reruns=2", "-n", workers)
+
+    assert (run.status, "which no retry can undo" in run.stdout) == (1, True), run
+    assert list(run.outcomes.values()) == ["crashed", "passed"]

@@ -76,6 +76,21 @@ def test_a_crash_explains_itself_in_junit_and_replays(project):
     assert replay.json["windows"][0]["signature"] == result["findings"][0]["signature"]
 
 
+def test_a_replay_line_keeps_the_settings(project):
+    marked = "stress(calls=7, probes=False, hammer=False, ballast=False)"
+    project.write("test_it.py", EMPTY_STRESS_TEST.replace("stress", marked))
+    aar = framework("rooted", Hooked={"Art.redirect(handle, true);": ""})
+
+    [result] = project.pytest(
+        "--device=lab", f"--build={aar}", "--arthook-stall=7"
+    ).results.values()
+
+    line = result["findings"][0]["replay"]
+    assert all(words in line for words in ("--stall 7", "--no-ballast", "--no-hammer", "--calls 7"))
+    replay = project.arthook(*line.split()[1:], "--json")
+    assert (replay.status, replay.json["results"][0]["findings"][0]["replay"]) == (1, line)
+
+
 def test_checksum_and_log_reach_the_body(project):
     project.write(
         "test_it.py",

@@ -20,6 +20,14 @@ def test_export_import_and_remove(project):
     assert built(project) == []
     assert project.arthook("lab", "import", "my lab.tar.gz").status == 0
     assert built(project) == ["lab"]
+    [core] = (project.path / "another cache").glob("labs/*/system/framework/core.jar")
+    whole_core = core.read_bytes()
+    core.write_bytes(whole_core[:1000])
+    again = project.arthook("lab", "import", "my lab.tar.gz")
+    assert ("core.jar has been changed" in again.stderr, core.read_bytes() == whole_core) == (
+        True,
+        True,
+    )
     project.write("test_it.py", "def test_it(device): assert device.getprop('ro.serialno')")
     run = project.pytest("--device=lab")
     assert (run.status, "assembling" in run.output) == (0, False)

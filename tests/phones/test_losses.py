@@ -3,13 +3,13 @@
 import json
 import os
 import signal
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework
+from tests.support.processes import hammering, process_of
 from tests.support.project import EMPTY_STRESS_TEST, wait_until
 
 ENDLESS_TEST = """
@@ -21,36 +21,6 @@ ENDLESS_TEST = """
     def test_endless(): pass
 """
 LONG_TEST = EMPTY_STRESS_TEST.replace("stress", "stress(calls=100_000)")
-
-
-def descendants(pid):
-    found = {}
-    for task in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            for child in map(int, task.read_text().split()):
-                found[child] = Path(f"/proc/{child}/cmdline").read_text().replace("\0", " ")
-                found |= descendants(child)
-    return found
-
-
-def process_of(run, *words, other_than=()):
-    def find():
-        every = descendants(run.process.pid).items()
-        matches = (pid for pid, line in every if all(word in line for word in words))
-        return next((pid for pid in matches if pid not in other_than), None)
-
-    return wait_until(find)
-
-
-def hammering(run, other_than=()):
-    def has_hammer():
-        with suppress(OSError):
-            return any("hammer" in name.read_text() for name in threads.glob("*/comm"))
-
-    pid = process_of(run, "bin/app_process -X", "HammerPhase", other_than=other_than)
-    threads = Path(f"/proc/{pid}/task")
-    wait_until(has_hammer)
-    return pid
 
 
 @pytest.mark.parametrize("victim", ["/usr/bin/adbd", "server nodaemon"])
@@ -143,7 +113,7 @@ def test_ctrl_c_leaves_nothing_on_the_phone_and_writes_the_reports(project, peer
     run.press_ctrl_c()
 
     ended = run.wait()
-    assert (ended.status, list(ended.outcomes.values())) == (2, ["passed"])
+    assert (ended.status, list(ended.outcomes.values())) == (2, ["passed", "error"])
     assert "test_first" in (project.path / "report.xml").read_text()
     left = "pgrep -f '[a]rthook.Agent|[l]ogcat'"
     assert wait_until(lambda: not phone.lab.shell(left, check=False).stdout, timeout_s=10)

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import textwrap
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +30,12 @@ def wait_until(condition, timeout_s=120):
         assert time.monotonic() < deadline, "the wait ran out"
         time.sleep(0.02)
     return met
+
+
+def _hear_signals():
+    """A shell starts its background jobs with Ctrl-C ignored, and nohup ignores a hang-up."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 @dataclass
@@ -75,15 +81,14 @@ class Running:
         self._files = [report.with_suffix(suffix) for suffix in (".out", ".err")]
         with self._files[0].open("wb") as out, self._files[1].open("wb") as err:
             self.process = subprocess.Popen(
-                list(map(str, command)),
+                list(map(str, [*project.prefix, *command])),
                 cwd=project.path,
                 env=project.env,
                 stdin=subprocess.DEVNULL,
                 stdout=out,
                 stderr=err,
                 start_new_session=True,
-                # A shell starts its background jobs with Ctrl-C ignored.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                preexec_fn=_hear_signals,
             )
 
     @property
@@ -103,6 +108,8 @@ class Project:
     def __init__(self, path):
         self.path = path
         self.python = sys.executable
+        # Words before each command, and what ends those that a test leaves running on purpose.
+        self.prefix, self.at_the_end = [], ExitStack()
         path.mkdir()
         self.write("pytest.ini", "[pytest]\n")
         self._token = secrets.token_hex(8)
@@ -152,6 +159,7 @@ class Project:
         return found
 
     def end_leftovers(self):
+        self.at_the_end.close()
         with suppress(AssertionError):
             wait_until(lambda: not self.processes(), timeout_s=10)
         left = self.processes()

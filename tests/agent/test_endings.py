@@ -1,10 +1,11 @@
 """Endings that are not the build's fault, or that the agent cannot report by itself."""
 
+from pathlib import Path
+
 import pytest
 
 from pytest_arthook.agent.runner import launch_agent
 from pytest_arthook.api.session import open_target
-from pytest_arthook.compare import confidence
 from tests.support.frameworks import framework
 
 BEFORE = "current.before(receiver, arguments);"
@@ -101,7 +102,15 @@ def test_a_fault_that_only_the_probed_build_has_is_not_the_builds(project):
     assert "the probed build fails where the shipped one does not" in run.stdout
 
 
-def test_exact_statistics():
-    assert confidence.highest_fault_rate(20) == pytest.approx(0.1391, abs=1e-4)
-    assert confidence.chance_of_no_difference(5, 5) == pytest.approx(1 / 252)
-    assert confidence.chance_of_no_difference(1, 10) == 0.5
+def test_a_framework_that_fails_to_start_shows_its_root_cause_and_its_warnings(project):
+    failing = """start() {
+        android.util.Log.w("Mine", "no offsets for this ART");
+        throw new RuntimeException(new IllegalStateException("the root"));
+    }"""
+    aar = framework("rooted", Backup={"start() {}": failing})
+
+    result = only_result(project, aar, "--scenario=shapes")
+
+    assert result["detail"] == "java.lang.IllegalStateException: the root"
+    assert "it logged: Mine: no offsets for this ART" in result["text"]
+    assert "no offsets for this ART" in Path(result["attachments"][0]).read_text()

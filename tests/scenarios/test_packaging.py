@@ -2,6 +2,7 @@ import pytest
 
 from pytest_arthook.builds.build import Build
 from pytest_arthook.builds.spec import parse_build
+from pytest_arthook.results.judge import judge
 from pytest_arthook.rig.registry import load_registry
 from pytest_arthook.scenarios.packaging import check_packaging
 from tests.support.frameworks import framework, repacked, with_small_pages, without
@@ -27,5 +28,6 @@ def test_packaging(tmp_path, change, outcome, said):
 
     result = check_packaging(Build(parse_build("a.aar", tmp_path), load_registry()))
 
-    assert result.outcome.value == outcome
-    assert said in result.explain()
+    judged = judge(result)
+    assert judged.outcome == outcome
+    assert any(said in text for text in (judged.detail, *(x.summary for x in result.findings)))

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pytest_arthook import Verdict
+from pytest_arthook.compare import confidence
+from pytest_arthook.compare.rulings import rule_on_windows
+from pytest_arthook.results.armings import Step
+from pytest_arthook.results.verdicts import worst
+from tests.support.made_up import path_of, seeded, site, swept
+
+PICTURES = st.text(".r?AB", min_size=5, max_size=5)
+
+
+def verdict(repro, *fixed, only=None):
+    return worst(each.verdict for each in rule_on_windows([], swept(repro), swept(*fixed), only))
+
+
+@seeded
+@given(PICTURES, PICTURES)
+def test_fixed_needs_a_window_before_and_none_after(before, after):
+    said = verdict(path_of(before), path_of(after))
+
+    assert (said is Verdict.NOT_FIXED) == any(map(str.isupper, after))
+    assert said is not Verdict.FIXED or any(map(str.isupper, before))
+
+
+@seeded
+@given(PICTURES, PICTURES)
+def test_a_forks_names_ids_and_lines_change_no_verdict(before, after):
+    forked = [site(90 + at, package="b.c", target=f"b.c.Own.m{at}") for at in range(5)]
+
+    assert verdict(path_of(before), path_of(after, sites=forked)) is verdict(
+        path_of(before), path_of(after)
+    )
+
+
+@pytest.mark.parametrize(
+    ("fixed", "said"),
+    [
+        ([path_of("..r")], Verdict.FIXED),
+        ([path_of("..?")], Verdict.INCONCLUSIVE),
+        ([path_of("..")], Verdict.INCONCLUSIVE),
+        ([path_of("...", "instance")], Verdict.INCONCLUSIVE),
+        ([path_of("..r"), path_of("..A", step=Step.FIRST_CALL)], Verdict.NOT_FIXED),
+    ],
+)
+def test_the_windows_last_site_must_be_proven_in_every_call(fixed, said):
+    assert verdict(path_of(".AA"), *fixed) is said
+
+
+def test_only_the_window_that_is_asked_about_counts():
+    sites = [site(0, "hook"), site(1), site(2)]
+    repro, fixed = path_of("A.A", sites=sites), path_of("A..", sites=sites)
+
+    assert verdict(repro, fixed, only="Backup.call") is Verdict.FIXED
+    assert verdict(repro, fixed, only="hook") is Verdict.NOT_FIXED
+
+
+def test_exact_statistics():
+    assert confidence.highest_fault_rate(20) == pytest.approx(0.1391, abs=1e-4)
+    assert confidence.chance_of_no_difference(5, 5) == pytest.approx(1 / 252)
+    assert confidence.chance_of_no_difference(1, 10) == 0.5

@@ -1,0 +1,42 @@
+"""Results made by hand, for the parts that need no VM."""
+
+from hypothesis import settings
+
+from pytest_arthook.builds.site import Site
+from pytest_arthook.results.armings import Arming, Effect, Probed, Stage, Step
+from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.result import MOVING_GC, Result, Scope
+from pytest_arthook.sweep.windows import find_windows
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+VICTIMS = ("static", "instance")
+_EFFECTS = {".": Effect.MOVED, "r": Effect.REFUSED, "?": Effect.UNMOVED}
+
+
+def site(number, method="call", package="a", target=None):
+    called = target or f"{package}.Other.m{number}"
+    return Site(number, f"{package}.Backup", method, "()V", "B.java", number, "call", called, None)
+
+
+def crash(signature="SIGSEGV"):
+    return Ending(Outcome.CRASHED, signature)
+
+
+def path_of(picture, victim="static", step=Step.CALL, sites=None):
+    """A site for each character: `.` moved, `r` refused, `?` unmoved, a capital that fault."""
+    return [
+        Probed(
+            Arming(victim, step, sites[at] if sites else site(at), 1),
+            _EFFECTS.get(mark, Effect.FAULT),
+            crash(mark) if mark.isupper() else None,
+        )
+        for at, mark in enumerate(picture)
+    ]
+
+
+def swept(*paths, victims=VICTIMS, **more):
+    path = [each for one in paths for each in one]
+    findings = [Finding(x.ending, x.method, str(x), window=x) for x in find_windows(path)]
+    scope = Scope({(v, stage) for v in victims for stage in Stage}, victims != VICTIMS)
+    return Result(MOVING_GC, findings, evidence={"probes": 1}, scope=scope, path=path, **more)
