@@ -16,12 +16,12 @@ from pytest_arthook.plugin.transport import attach
 from pytest_arthook.plugin.trial import Trial, Trouble
 from pytest_arthook.reports.attachments import attachment_lines
 from pytest_arthook.reports.properties import properties
-from pytest_arthook.results.judge import NOTHING_EXPECTED, Grade, not_reproduced, of_its_test
+from pytest_arthook.results.judge import NOTHING_EXPECTED, not_reproduced, of_its_test
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.record import Record
 from pytest_arthook.results.result import Result
 
-FOUND_BEFORE = "an earlier attempt at this test had this finding, which no retry can undo"
+FOUND_BEFORE = "an earlier attempt at this test met this fault, which no retry can undo"
 
 _BODY_BEGAN = pytest.StashKey[bool]()
 
@@ -82,7 +82,7 @@ class Phases:
         ):
             _make_it_an_error(report, error)
         record = self._record(item, report, error)
-        if record.grade is Grade.FINDING and record.result.findings:
+        if record.outlasts_a_retry:
             self._findings.setdefault(item.nodeid, record)
         attach(record, report)
         if call.when != "teardown":

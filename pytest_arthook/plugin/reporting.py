@@ -103,9 +103,9 @@ class Reporting:
 
 
 def _stands(earlier: Record | None, report: pytest.TestReport) -> bool:
-    """An error in tearing down hides no failure, and a retry no finding."""
+    """An error in tearing down hides no failure, and a retry no fault."""
     if earlier is None:
         return False
     if report.when == "teardown":
         return earlier.grade.status == "failed"
-    return earlier.grade is Grade.FINDING and bool(earlier.result.findings)
+    return earlier.outlasts_a_retry

@@ -47,6 +47,12 @@ class Record:
         return self.judgement.outcome
 
     @property
+    def outlasts_a_retry(self) -> bool:
+        """A rare fault stands, even one that could not be pinned on the build."""
+        endings = [*(each.ending for each in self.result.findings), *self.result.unanswered]
+        return self.grade.is_red and any(each.outcome.is_fault for each in endings)
+
+    @property
     def text(self) -> str:
         """All that there is to say."""
         saved = (f"saved: {path}" for path in self.attachments)

@@ -142,8 +142,9 @@ def test_known_findings_gate_only_on_change(project):
     words = ("--scenario=moving-gc", "--known=known.json")
 
     assert check(project, "sample:repro", *words, "--update-known").status == 0
-    [known] = json.loads((project.path / "known.json").read_text())["findings"]
+    known, other = json.loads((project.path / "known.json").read_text())["findings"]
     assert (known["scenario"], known["method"]) == ("moving-gc", "Backup.call")
+    assert (known["window"]["victim"], other["window"]["victim"]) == ("static", "instance")
     assert check(project, "sample:repro", *words).status == 0
 
     new, vanished = (check(project, f"sample:{name}", *words) for name in ("inert", "rooted"))

@@ -214,9 +214,12 @@ def test_an_inline_mode_that_falls_back_to_replacement(project, mode, status):
     assert (run.status, "fell back to replacement" in run.stdout) == (status, bool(status)), run
 
 
-@pytest.mark.parametrize("workers", ["0", "1"])
-def test_a_retry_erases_no_crash(project, workers):
-    once = 'if (new java.io.File("/data/local/tmp/once").mkdir()) Art.callOnHeap(16); return'
+@pytest.mark.parametrize(
+    ("thread", "outcome", "workers"), [("caller", "crashed", "0"), ("main", "inconclusive", "1")]
+)
+def test_a_retry_erases_no_crash(project, thread, outcome, workers):
+    once = f"""boolean is = Thread.currentThread().getName().contains("{thread}");
+        if (is && new java.io.File("/data/local/tmp/once").mkdir()) Art.callOnHeap(16); return"""
     flaky_body = "def test_flaky(device): assert device.shell('mkdir /data/x', check=False).status"
     project.write("test_it.py", f"{EMPTY_STRESS_TEST}\n    {flaky_body}")
     aar = framework("rooted", Backup={"return": once})
@@ -224,4 +227,4 @@ def test_a_retry_erases_no_crash(project, workers):
     run = project.pytest("--device=lab", f"--build={aar}", "--reruns=2", "-n", workers)
 
     assert (run.status, "which no retry can undo" in run.stdout) == (1, True), run
-    assert list(run.outcomes.values()) == ["crashed", "passed"]
+    assert list(run.outcomes.values()) == [outcome, "passed"]

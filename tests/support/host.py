@@ -34,7 +34,7 @@ def small_disk(project):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(["unshare", "-Urm", "sh", "-c", script, folder], **pipes) as holder:
         assert holder.stdout.readline() == b"ready\n"
-        entering = ["nsenter", "-t", holder.pid, "-Um", "--preserve-credentials"]
+        entering = ["nsenter", "-t", holder.pid, "-U", "-m", "--preserve-credentials"]
         project.prefix = [*entering, "env", "-C", project.path]
         yield SmallDisk(folder, Path(f"/proc/{holder.pid}/root{folder}"))
     project.prefix = []
