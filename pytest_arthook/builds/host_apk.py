@@ -42,7 +42,7 @@ def host_apk(
         )
         (out / "AndroidManifest.xml").write_text(manifest, encoding="utf-8")
         draft, aligned = out / "draft.apk", out / "aligned.apk"
-        inputs = ("-M", out / "AndroidManifest.xml", "-I", jvm.android_jar())
+        inputs = ("-M", out / "AndroidManifest.xml", "-I", jvm.manifest_resources())
         build_tool("aapt", "package", *inputs, "-F", draft)
         _add_contents(draft, [runner, *jars], victims, libraries)
         # The installer extracts compressed libraries, so page size does not matter.

@@ -1,18 +1,23 @@
 """javac, java and d8."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pytest_arthook.core import tools
+from pytest_arthook.core import progress, tools
 from pytest_arthook.core.errors import BuildError, ToolError
 from pytest_arthook.core.sdk import newest_in_sdk
 from pytest_arthook.toolchain.jars import read_jar, write_jar
+from pytest_arthook.toolchain.java_api import java_8_api
 from pytest_arthook.toolchain.maven import maven_jars
 
 D8 = "com.android.tools:r8:8.5.35"
+# The d8 of older ones throws on a parameter with no name, which javac writes from JDK 21.
+FIRST_SOUND_BUILD_TOOLS = 35
+_OLD_D8_THROWS = '"String.length()"'
 # Android 4.1's API, the newest that needs no SDK.
 ANDROID_STUBS = "com.google.android:android:4.1.1.4"
 MIN_API = 21
@@ -20,6 +25,12 @@ TIMEOUT_S = 900
 # These programs run for seconds, which the optimising JIT would only lengthen.
 _QUICK_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto")
 _JDK_REMEDY = "Install a JDK, 11 or newer (Debian and Ubuntu: sudo apt-get install default-jdk)."
+_D8_REMEDY = (
+    f"Install the Android SDK's build-tools {FIRST_SOUND_BUILD_TOOLS} or later and set "
+    "ANDROID_HOME, or give Maven the URL of Google's repository, where d8 is published."
+)
+# So that Maven, which takes seconds to fail, is asked once.
+_old_d8_in_use: set[Path] = set()
 
 
 def jdk_tool(name: str) -> Path:
@@ -37,8 +48,9 @@ def javac(
     sources: Iterable[Path],
     out: Path,
     classpath: Iterable[Path] = (),
-    options: Sequence[str] = ("--release", "8"),
+    options: Sequence[str] = ("--release", "8", "-parameters"),
 ) -> None:
+    """`-parameters` names every parameter, so that an old d8 can read the classes."""
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         # A file, as a command line is too short for many sources.
@@ -75,22 +87,37 @@ def d8(
 
 def remedy(said: str) -> str:
     """For what d8 or ASM said of a build's classes."""
+    if _OLD_D8_THROWS in said:
+        return f"\nThis d8 is too old for JDK 21's classes. {_D8_REMEDY}"
     is_too_new = "class file" in said and "version" in said
     return "\nBuild it for Java 17 or older (targetCompatibility in Gradle)." if is_too_new else ""
 
 
 def d8_jar() -> Path:
+    """The SDK's if it is new enough, else Maven's, else the SDK's all the same."""
+    in_sdk = newest_in_sdk("build-tools/*/lib/d8.jar")
+    version = re.search(r"\d+", in_sdk.parents[1].name) if in_sdk else None
+    if in_sdk and version and int(version[0]) >= FIRST_SOUND_BUILD_TOOLS:
+        return in_sdk
+    if in_sdk and in_sdk in _old_d8_in_use:
+        return in_sdk
     try:
-        return newest_in_sdk("build-tools/*/lib/d8.jar") or maven_jars(D8)[0]
-    except BuildError as error:
-        raise ToolError(
-            "there is no d8. Install the Android SDK's build-tools and set ANDROID_HOME, or give "
-            f"Maven the URL of Google's repository, where d8 is published.\n{error}"
-        ) from error
+        return maven_jars(D8)[0]
+    except (BuildError, ToolError) as error:
+        if in_sdk is None:
+            raise ToolError(f"there is no d8. {_D8_REMEDY}\n{error}") from error
+        progress.say(f"Maven has no newer d8, so using {in_sdk}")
+        _old_d8_in_use.add(in_sdk)
+        return in_sdk
 
 
 def android_jar() -> Path:
     return newest_in_sdk("platforms/android-*/android.jar") or maven_jars(ANDROID_STUBS)[0]
+
+
+def manifest_resources() -> Path:
+    """For aapt. One from before Android 15 cannot read the resources in a current android.jar."""
+    return maven_jars(ANDROID_STUBS)[0]
 
 
 def jdk_home() -> Path:
@@ -100,7 +127,7 @@ def jdk_home() -> Path:
 def dex_jar(inputs: Sequence[Path], out: Path, classpath: Iterable[Path]) -> None:
     """For a class path on Android 5 and later. It keeps the inputs' resources."""
     # d8 must see the platform to desugar lambdas and default methods.
-    platform = newest_in_sdk("platforms/android-*/android.jar") or jdk_home()
+    platform = newest_in_sdk("platforms/android-*/android.jar") or java_8_api(jdk_home())
     d8(inputs, out, classpath, ("--min-api", str(MIN_API), "--lib", str(platform)))
     entries = {name: data for jar in inputs for name, data in read_jar(jar).items()}
     resources = {name: data for name, data in entries.items() if not name.endswith(".class")}
