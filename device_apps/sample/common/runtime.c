@@ -5,6 +5,12 @@ typedef struct { uint32_t type, flags; uint64_t offset, address, physical, store
 typedef struct { uintptr_t base; const char* path; const Segment* segments; uint16_t count; } Module;
 typedef struct { uint32_t name; uint8_t info, other; uint16_t section; uint64_t value, size; } Symbol;
 enum { PT_DYNAMIC = 2, DT_STRTAB = 5, DT_SYMTAB = 6, DT_GNU_HASH = 0x6ffffef5 };
+enum { MOST_THREAD_WORDS = 512, ASKS_BEFORE_VISIBLE = 128 };
+#ifdef __x86_64__
+enum { CLASSES_WAIT = 0 };
+#else
+enum { CLASSES_WAIT = 1 };
+#endif
 
 int dl_iterate_phdr(int (*visit)(Module*, size_t, void*), void* data);
 
@@ -73,11 +79,58 @@ int find_runtime(JNIEnv* env) {
 
 static void* current_thread(JNIEnv* env) { return ((void**)env)[1]; }
 
-// From Android 11 this happens some time after initialising, and resets entry points too.
-void make_classes_visibly_initialised(JNIEnv* env) {
+// A method from an image enters through a boot trampoline, which jumps through a word of the thread.
+static const void* behind_boot_trampoline(void* const* thread, const void* code) {
+#ifdef __x86_64__
+  // jmp gs:[offset]
+  uint32_t offset;
+  memcpy(&offset, (const char*)code + 4, sizeof offset);
+  return thread[offset / sizeof *thread];
+#else
+  // ldr x16, [x19, offset]; br x16
+  return thread[*(const uint32_t*)code >> 10 & 0xfff];
+#endif
+}
+
+// No native method is sure to enter by generic JNI: an app's may be compiled, and from Android 15
+// any may share a stub in the boot image that fits its signature alone. But each thread has a table
+// of entry points, and of those it is the one that libart has last before the interpreter's.
+void find_entry_points(JNIEnv* env, const void* of_abstract_method, void** interpreter, void** generic_jni) {
+  void* const* thread = current_thread(env);
+  const void* wanted = of_abstract_method;
+  if (!is_in_libart(wanted)) wanted = behind_boot_trampoline(thread, wanted);
+  void* nearest = NULL;
+  for (void* const* word = thread; word < thread + MOST_THREAD_WORDS; word++) {
+    if (*word == wanted) {
+      *interpreter = *word;
+      *generic_jni = is_in_libart(nearest) ? nearest : NULL;
+      return;
+    }
+    if ((uintptr_t)*word < (uintptr_t)wanted && (uintptr_t)*word > (uintptr_t)nearest) nearest = *word;
+  }
+}
+
+// ART does it of its own accord once a thread has asked often enough for a class that is waiting.
+static void ask_again_and_again(JNIEnv* env, jclass waiting) {
+  jclass type = (*env)->GetObjectClass(env, waiting);
+  jobject name = (*env)->CallObjectMethod(env, waiting, (*env)->GetMethodID(env, type, "getName", "()Ljava/lang/String;"));
+  jobject loader = (*env)->CallObjectMethod(env, waiting, (*env)->GetMethodID(env, type, "getClassLoader", "()Ljava/lang/ClassLoader;"));
+  jmethodID for_name = (*env)->GetStaticMethodID(env, type, "forName", "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+  for (int i = 0; i < ASKS_BEFORE_VISIBLE && !(*env)->ExceptionCheck(env); i++) {
+    (*env)->DeleteLocalRef(env, (*env)->CallStaticObjectMethod(env, type, for_name, name, JNI_TRUE, loader));
+  }
+}
+
+// From Android 11 on ARM this happens some time after initialising, and resets entry points too.
+// Classes wait in one batch, so `newest` stands for all. Android 16 does not export the function.
+void make_classes_visibly_initialised(JNIEnv* env, jclass newest) {
   void (*function)(void*, void*, int) =
       art_symbol("_ZN3art11ClassLinker40MakeInitializedClassesVisiblyInitializedEPNS_6ThreadEb");
-  if (function) function(class_linker, current_thread(env), 1);
+  if (function) {
+    function(class_linker, current_thread(env), 1);
+  } else if (CLASSES_WAIT) {
+    ask_again_and_again(env, newest);
+  }
 }
 
 NATIVE(jlong, symbol, jstring name) {
