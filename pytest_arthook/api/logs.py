@@ -58,9 +58,15 @@ class TriageReport:
 
 
 def triage(
-    *files: str | Path, symbols: Sequence[str | Path] = (), plugins: Sequence[str | Path] = ()
+    *files: str | Path,
+    symbols: Sequence[str | Path] = (),
+    plugins: Sequence[str | Path] = (),
+    hooked: bool = False,
 ) -> TriageReport:
-    """Takes logs, tombstones and bugreport zips. `-` is standard input."""
+    """Takes logs, tombstones and bugreport zips. `-` is standard input.
+
+    `hooked` says that a hook framework was loaded, where the files may not show it.
+    """
     if not files:
         raise UsageError("give a file, or pipe a log in")
     registry = Registry()
@@ -71,7 +77,8 @@ def triage(
         try:
             for crash in map(resolver.resolve, _read(path)):
                 logged = tuple(knowledge.log_findings(crash.log))
-                crashes.append(ExplainedCrash(crash, path, knowledge.diagnose(crash), logged))
+                diagnosis = knowledge.diagnose(crash, hooked=hooked)
+                crashes.append(ExplainedCrash(crash, path, diagnosis, logged))
         except UsageError as error:
             errors.append(str(error))
     return TriageReport(tuple(crashes), tuple(errors))

@@ -23,11 +23,17 @@ def command(
     ] = None,
     symbols: options.SymbolDirs = None,
     plugins: options.Plugins = None,
+    hooked: Annotated[
+        bool,
+        typer.Option(
+            "--hooked", help="A hook framework was loaded, though the log may not show it."
+        ),
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Find and explain the crashes in any Android log."""
     piped = [] if sys.stdin.isatty() else [STANDARD_INPUT]
-    report = triage(*(files or piped), symbols=symbols or (), plugins=plugins or ())
+    report = triage(*(files or piped), symbols=symbols or (), plugins=plugins or (), hooked=hooked)
     for error in report.errors:
         print(printable(f"arthook: {error}"), file=sys.stderr)
     counts = report.buckets

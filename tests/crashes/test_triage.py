@@ -65,6 +65,15 @@ def test_a_bucket_shows_the_crash_that_is_explained(triage):
     assert out.endswith(f"2 x {SIGNATURE}\n")
 
 
+def test_a_user_can_say_that_a_framework_was_loaded(triage):
+    log = logcat(native_crash(function="art::interpreter::DoCall", address=0xC))
+
+    assert "likely cause" not in triage(log=log)[1]
+    told = triage("--hooked", log=log)[1]
+    assert "likely cause (stale-declaring-class, medium confidence)" in told
+    assert "source: https://github.com/frida/frida/issues/1609" in told
+
+
 def test_a_file_that_is_no_log_exits_2(triage):
     status, out, err = triage(letter="Dear all,\n")
 
