@@ -124,10 +124,13 @@ class Knowledge:
         return None
 
     def log_findings(self, lines: Iterable[str]) -> Iterator[LogFinding]:
-        lines = list(lines)
-        for pattern, known in self._log_lines:
-            if line := next(filter(pattern.search, lines), None):
-                yield LogFinding(known.name, line, known.cause, known.remedy)
+        """Each with its first line. The lines are read once, and not kept."""
+        found: dict[int, LogFinding] = {}
+        for line in lines:
+            for at, (pattern, known) in enumerate(self._log_lines):
+                if line and at not in found and pattern.search(line):
+                    found[at] = LogFinding(known.name, line, known.cause, known.remedy)
+        return (found[at] for at in sorted(found))
 
     def _add(self, content: Mapping[str, Any]) -> None:
         if unknown := set(content) - set(_SECTIONS):

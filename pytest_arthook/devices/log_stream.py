@@ -4,6 +4,7 @@ import re
 import secrets
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -19,6 +20,7 @@ SYNC_TIMEOUT_S = 30
 # A mark that is written before logcat has started may be missed, so another follows.
 MARK_AGAIN_AFTER_S = 0.25
 IDLE_TIMEOUT_S = 3600
+KEPT_GAPS = 1000
 READ_BYTES = 2**20
 _DROPPED = re.compile(r" chatty\s*: .*expire \d+ lines?")
 
@@ -27,7 +29,7 @@ class LogStream:
     def __init__(self, device: Device) -> None:
         self.device = device
         # Where in the file lines are missing, and why.
-        self.gaps: list[tuple[int, str]] = []
+        self.gaps: deque[tuple[int, str]] = deque(maxlen=KEPT_GAPS)
         self.size = 0
         self.last_mark_time = ""
         self._file = tempfile.TemporaryFile()  # noqa: SIM115

@@ -51,7 +51,7 @@ class Logcat:
     @property
     def lost(self) -> str | None:
         """Why lines are missing, if any are."""
-        return next((why for at, why in self._stream.gaps if at >= self._start), None)
+        return next((why for at, why in self._stream.gaps.copy() if at >= self._start), None)
 
     def find(
         self, text: str | re.Pattern[str], *, tag: str | None = None, pid: int | None = None
