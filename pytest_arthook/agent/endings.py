@@ -10,10 +10,14 @@ from pytest_arthook.core.errors import DeviceError, DeviceLost
 from pytest_arthook.crashes.signals import FATAL_SIGNALS, SIGABRT
 from pytest_arthook.devices.evidence import FATAL_TAG, CrashEvidence, collect_crash, crash_in_buffer
 from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.devices.threads import likeliest_stuck
 from pytest_arthook.results.outcome import Ending, Outcome
 
 DUMP_TIMEOUT_S = 15
 STATUS_OF_SIGNAL_0 = 128
+SENT_FOR_ITS_STACK = (
+    "this is no crash: the thread that seemed stuck was sent SIGABRT, for its stack"
+)
 
 
 def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Transcript) -> Ending:
@@ -31,6 +35,8 @@ def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Tr
         said = "\n".join(parts).strip()[-2000:]
         problem = f"the agent did not start (status {transcript.status}):\n{said}"
         raise DeviceError(target.device.name, problem)
+    if hung := _hang_that_aborts(transcript):
+        return with_dump(hung)
     if is_dying or _signal_of(transcript):
         return with_dump(_crashed(transcript))
     if last := transcript.last("end"):
@@ -39,9 +45,8 @@ def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Tr
         return Ending(Outcome.INCONCLUSIVE, "the time ran out while it was still at work")
     if transcript.frozen:
         detail = "the whole VM stopped answering"
-        if not process.signal(SIGABRT):
+        if not process.signal(SIGABRT, likeliest_stuck(target.device, process.pid)):
             return Ending(Outcome.HUNG, detail)
-        detail += ", so it was sent SIGABRT for its native stacks"
         return with_dump(Ending(Outcome.HUNG, detail))
     return Ending(
         Outcome.INCONCLUSIVE, f"the process left with status {transcript.status} before the end"
@@ -52,6 +57,8 @@ def ending_after_loss(
     target: Target, log: Logcat, transcript: Transcript, lost: DeviceLost
 ) -> Ending:
     """A fault from before the loss stands, so that no retry can erase it."""
+    if hung := _hang_that_aborts(transcript):
+        return hung
     if (pid := transcript.pid) is not None and transcript.last("start") and not transcript.frozen:
         evidence = collect_crash(target.device, log, pid, timeout_s=0)
         with suppress(DeviceError):
@@ -68,6 +75,11 @@ def ending_after_loss(
     return Ending(Outcome.DEVICE_LOST, str(lost))
 
 
+def _hang_that_aborts(transcript: Transcript) -> Ending | None:
+    last = transcript.last("end")
+    return last.ending() if last and last.fields.get("aborts") else None
+
+
 def _signal_of(transcript: Transcript) -> str | None:
     return FATAL_SIGNALS.get((transcript.status or 0) - STATUS_OF_SIGNAL_0)
 
@@ -79,7 +91,8 @@ def _crashed(transcript: Transcript) -> Ending:
 def _with_evidence(target: Target, ending: Ending, evidence: CrashEvidence | None) -> Ending:
     if evidence is None:
         return ending
-    ending = replace(
-        ending, crash=target.symbols.resolve(evidence.crash), tombstone=evidence.tombstone
-    )
+    crash = target.symbols.resolve(evidence.crash)
+    if ending.outcome is Outcome.HUNG and crash.signal == "SIGABRT" and not crash.abort_message:
+        crash = replace(crash, notes=(*crash.notes, SENT_FOR_ITS_STACK))
+    ending = replace(ending, crash=crash, tombstone=evidence.tombstone)
     return replace(ending, detail=ending.signature) if ending.outcome is Outcome.CRASHED else ending

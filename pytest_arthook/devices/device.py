@@ -62,9 +62,9 @@ class Process:
             self._stream.read_line(deadline - clock.now())
         return self._stream.status
 
-    def signal(self, number: int) -> bool:
-        """Whether it was sent."""
-        command = f"kill -{number} {self.pid}"
+    def signal(self, number: int, tid: int | None = None) -> bool:
+        """Whether it was sent. Given one of its threads, Linux prefers that thread."""
+        command = f"kill -{number} {tid or self.pid}"
         return self._device.shell(command, check=False, timeout_s=KILL_TIMEOUT_S).status == 0
 
 

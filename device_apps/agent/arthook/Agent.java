@@ -8,6 +8,8 @@ import java.util.Map;
 
 /** Starts the framework, runs one scenario and ends the process. Arguments are {@code key=value}. */
 public final class Agent {
+    private static final int DUMP_MS = 15_000;
+
     private Agent() {}
 
     public static void main(String[] arguments) {
@@ -24,7 +26,7 @@ public final class Agent {
         try {
             Context context = new Context(parse(arguments));
             new Watchdog(context.number("stall_ms")).start();
-            new Event("start").send();
+            new Event("start").with("pid", Signals.PID).send();
             Scenario scenario = (Scenario) instantiate(context.text("scenario"));
             context.startFramework();
             new Event("ready").send();
@@ -40,6 +42,24 @@ public final class Agent {
     static synchronized void end(Event last) {
         System.out.flush();
         last.send();
+        leave();
+    }
+
+    /** Without root, a crash's dump is the only way to a thread's native stack. */
+    static synchronized void endWithDump(int tid, Event last) {
+        System.out.flush();
+        last.send();
+        try {
+            if (Signals.send(tid, Signals.ABORT)) Thread.sleep(DUMP_MS);
+        } catch (InterruptedException stopped) {
+            // It leaves either way.
+        }
+        leave();
+    }
+
+    /** Up to Android 10, halt runs static destructors while the other threads still use them. */
+    private static void leave() {
+        Signals.send(Signals.PID, Signals.KILL);
         Runtime.getRuntime().halt(0);
     }
 

@@ -1,7 +1,5 @@
 package arthook;
 
-import java.util.Map;
-
 /** Tells the host that the VM is alive, and ends the run when the scenario stops making progress. */
 final class Watchdog extends Thread {
     private static final int BEAT_MS = 500;
@@ -35,19 +33,10 @@ final class Watchdog extends Thread {
         }
         // Taking the stacks can itself block on the stuck thread, so the host is told first.
         stalled.send();
-        Agent.end(new Event("end").with("outcome", "hung")
+        StuckThreads stuck = new StuckThreads();
+        Agent.endWithDump(stuck.firstTid(), new Event("end").with("outcome", "hung")
                 .with("detail", "no progress for " + stallMs / 1000.0 + " s")
-                .with("stack", everyStack()));
-    }
-
-    private static String everyStack() {
-        StringBuilder text = new StringBuilder();
-        for (Map.Entry<Thread, StackTraceElement[]> entry : Thread.getAllStackTraces().entrySet()) {
-            Thread thread = entry.getKey();
-            text.append('"').append(thread.getName()).append("\" ").append(thread.getState());
-            for (StackTraceElement frame : entry.getValue()) text.append("\n\tat ").append(frame);
-            text.append('\n');
-        }
-        return text.toString();
+                .with("stack", stuck)
+                .with("aborts", true));
     }
 }

@@ -1,0 +1,58 @@
+"""A hang shows the thread that is stuck, and not the idle one that waits for it."""
+
+import pytest
+
+from pytest_arthook.devices.threads import likeliest_stuck_in
+from tests.support.frameworks import framework
+
+ENTERS = "  const jlong words[] = {WORDS()};\n"
+STUCK = """
+  static _Atomic int calls;
+  int gettid(void), getpid(void);
+  char scope;
+  if (gettid() != getpid() && ++calls == 50) { %s for (volatile int i = 1; i;) {} }
+"""
+SUSPEND_ALL = """((void (*)(void*, const char*, int))
+    art_symbol("_ZN3art16ScopedSuspendAllC1EPKcb"))(&scope, "test", 0);"""
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        "(void)scope;",
+        pytest.param(SUSPEND_ALL, marks=pytest.mark.slow),
+    ],
+    ids=["one thread", "the whole VM"],
+)
+def test_a_caller_that_is_stuck_in_native_code(project, how):
+    aar = framework("rooted", bridge={ENTERS: ENTERS + STUCK % how})
+
+    run = project.arthook(
+        "check", aar, "--device=lab", "--scenario=deadlock", "--stall=3", "--json"
+    )
+
+    assert run.status == 1, run
+    [finding] = run.json["scenarios"][0]["findings"]
+    assert (finding["outcome"], finding["signature"]) == ("hung", "hung")
+    assert finding["crash"]["thread"].startswith("arthook-caller")
+    assert "libsample.so" in finding["text"]
+    assert "this is no crash" in finding["text"]
+    if how != SUSPEND_ALL:
+        first = finding["text"].partition('\n"')[2]
+        assert first.startswith("arthook-caller")
+        assert first.split("\n")[1].endswith("(Native Method)")
+
+
+def stat(tid, name, state, ticks):
+    return f"{tid} ({name}) {state} 1 2 3 0 -1 64 9 0 0 0 {ticks} 1 0 0 20 0 9 0\n"
+
+
+def test_the_thread_to_ask_is_one_that_spins_or_else_the_busiest_caller():
+    idle = stat(10, "main", "S", 90) + stat(11, "HeapTaskDaemon", "S", 500)
+    idle += stat(12, "arthook-watchdo", "S", 70)
+    callers = stat(13, "arthook-caller-", "S", 30) + stat(14, "arthook-caller-", "S", 3)
+
+    assert likeliest_stuck_in(idle, 10) == 10
+    assert likeliest_stuck_in(idle + callers, 10) == 13
+    assert likeliest_stuck_in(idle + callers + stat(15, "a (b) c", "R", 1), 10) == 15
+    assert likeliest_stuck_in("cat: Permission denied", 10) == 10
