@@ -1,12 +1,13 @@
 """Starts the agent inside an installed app, through `am instrument`."""
 
 import base64
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from pytest_arthook.agent.endings import STATUS_OF_SIGNAL_0
 from pytest_arthook.agent.events import START_TIMEOUT_S
-from pytest_arthook.agent.launch import Launch
+from pytest_arthook.agent.launch import LAST_API_WITHOUT_MOVING_GC, Launch
 from pytest_arthook.builds.host_apk import RUNNER, host_apk
 from pytest_arthook.builds.programs import agent_program
 from pytest_arthook.core import clock
@@ -15,6 +16,7 @@ from pytest_arthook.crashes.signals import SIGKILL
 from pytest_arthook.devices.app import App, installed
 from pytest_arthook.devices.device import Device, Process
 
+KEPT_OTHER_LINES = 100
 _STATUS = "INSTRUMENTATION_STATUS: "
 
 
@@ -22,7 +24,7 @@ class _Instrumented:
     def __init__(self, app: App, am: Process) -> None:
         self._app = app
         self._am = am
-        self._other_lines: list[str] = []
+        self._other_lines: deque[str] = deque(maxlen=KEPT_OTHER_LINES)
         if (pid := self._read("pid=", START_TIMEOUT_S)) is None:
             raise DeviceError(app.device.name, f"the host app did not start: {self.stderr}")
         self.pid = int(pid)
@@ -39,9 +41,9 @@ class _Instrumented:
         self._am.wait(timeout_s)
         return STATUS_OF_SIGNAL_0 + SIGKILL
 
-    def signal(self, number: int) -> bool:
+    def signal(self, number: int, tid: int | None = None) -> bool:
         """The shell may signal an app only as that app, which only a debuggable one allows."""
-        command = ["run-as", self._app.package, "sh", "-c", f"kill -{number} {self.pid}"]
+        command = ["run-as", self._app.package, "sh", "-c", f"kill -{number} {tid or self.pid}"]
         return self._app.device.shell(command, check=False).status == 0
 
     def _read(self, key: str, timeout_s: float) -> str | None:
@@ -70,10 +72,13 @@ class AppLauncher:
 
     @contextmanager
     def __call__(self, device: Device, launch: Launch) -> Iterator[_Instrumented]:
+        _require_what_it_needs(device, launch)
         app = self._app(device, launch)
         arguments = base64.urlsafe_b64encode("\0".join(launch.arguments).encode()).decode()
         component = f"{app.package}/{RUNNER}"
-        command = ["am", "instrument", "-w", "-r", "-e", "arguments", arguments, component]
+        # An app with no library of its own would run under the device's first ABI.
+        abi = ("--abi", launch.abi_on(device))
+        command = ["am", "instrument", "-w", "-r", *abi, "-e", "arguments", arguments, component]
         try:
             with device.spawn(command) as am:
                 yield _Instrumented(app, am)
@@ -85,7 +90,7 @@ class AppLauncher:
         jars, libraries = [program.jar for program in (agent_program(), *launch.programs)], []
         if (build := launch.build) is not None:
             jars.append(build.jar(probed=launch.probed))
-            libraries = build.libraries(build.abi_for(device.name, device.info.abis))
+            libraries = build.libraries(launch.abi_on(device))
         apk = host_apk(
             jars, launch.victims.dex, libraries, debuggable=self._debuggable, owner=self._owner
         )
@@ -94,3 +99,14 @@ class AppLauncher:
                 installed(device, apk.path, apk.package, is_ours=True)
             )
         return self._apps[key]
+
+
+def _require_what_it_needs(device: Device, launch: Launch) -> None:
+    scenario = launch.settings["scenario"]
+    is_stress = scenario.startswith("arthook.stress.") and not scenario.endswith("UserMain")
+    if (is_stress or launch.probed) and device.api <= LAST_API_WITHOUT_MOVING_GC:
+        raise DeviceError(
+            device.name,
+            "up to Android 7 no GC moves a class in an app that is in use, and an app cannot "
+            "choose its collector. Use the mode `shell` there.",
+        )

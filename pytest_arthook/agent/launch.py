@@ -12,6 +12,8 @@ from pytest_arthook.devices.device import Device
 
 # Up to Android 7 the default collector never moves a class.
 LAST_API_WITHOUT_MOVING_GC = 25
+# From Android 7, each class loader has a linker namespace, which finds what its libraries need.
+FIRST_API_WITH_NAMESPACES = 24
 # What phones set anyway. ART's own default is too little for a cycle and its ballast.
 ROOM_AFTER_GC = "-XX:HeapMaxFree=8m"
 
@@ -25,6 +27,12 @@ class Launch:
     programs: tuple[Program, ...]
     victims: Program
     settings: Mapping[str, str]
+    control_abi: str | None = None
+
+    def abi_on(self, device: Device) -> str:
+        if self.build is not None:
+            return self.build.abi_for(device.name, device.info.abis)
+        return self.control_abi or device.info.abis[0]
 
     @property
     def arguments(self) -> list[str]:
@@ -42,7 +50,7 @@ class AgentProcess(Protocol):
 
     def wait(self, timeout_s: float) -> int: ...
 
-    def signal(self, number: int) -> bool: ...
+    def signal(self, number: int, tid: int | None = None) -> bool: ...
 
 
 Launcher = Callable[[Device, Launch], AbstractContextManager[AgentProcess]]
@@ -51,16 +59,19 @@ Launcher = Callable[[Device, Launch], AbstractContextManager[AgentProcess]]
 def app_process_command(device: Device, launch: Launch) -> tuple[list[str], dict[str, str]]:
     """Stages what the launch needs, and returns its words and environment."""
     jars = [stage_file(device, program.jar) for program in (agent_program(), *launch.programs)]
-    program, env = "app_process", {}
+    abi, options, env = launch.abi_on(device), [ROOM_AFTER_GC], {}
+    is_64_bit = "64" in abi
     if launch.build is not None:
-        abi = launch.build.abi_for(device.name, device.info.abis)
         jars.append(stage_file(device, launch.build.jar(probed=launch.probed)))
-        program += "64" if "64" in abi else "32"
-        env["LD_LIBRARY_PATH"] = stage_folder(device, launch.build.libraries(abi))
-    options = [ROOM_AFTER_GC]
+        libraries = stage_folder(device, launch.build.libraries(abi))
+        options.append(f"-Djava.library.path={libraries}:/system/lib{'64' if is_64_bit else ''}")
+        # It puts the build's libraries before the system's everywhere, so only if need be.
+        if device.api < FIRST_API_WITH_NAMESPACES or device.info.is_lab:
+            env["LD_LIBRARY_PATH"] = libraries
     if device.api <= LAST_API_WITHOUT_MOVING_GC:
         options.append("-Xgc:SS")
     victims = f"victims_dex={stage_file(device, launch.victims.dex)}"
+    program = "app_process64" if is_64_bit else "app_process32"
     argv = [program, *options, "/", "arthook.Agent", victims, *launch.arguments]
     return argv, {**env, "CLASSPATH": ":".join(jars)}
 

@@ -1,6 +1,5 @@
 """Launches the agent once, and again if something from outside kept it from an answer."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from pytest_arthook.agent.endings import ending_after_loss, ending_of
 from pytest_arthook.agent.events import Transcript, listen
 from pytest_arthook.agent.excuses import OF_A_STOP, excused
 from pytest_arthook.agent.launch import Launch
+from pytest_arthook.agent.said import Said
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victims_program
 from pytest_arthook.builds.programs import Program
@@ -24,11 +24,6 @@ Setting = str | int | Sequence[str | int]
 
 EXIT_TIMEOUT_S = 30
 RETRIES = 2
-SHOWN_WARNINGS = 10
-_COLLECTOR = re.compile(r"Explicit (.+?) GC freed")
-# A process logs one of these for every GC.
-_CHATTER = re.compile(r"GC freed|Skipping GC|WaitForGcToComplete|GC moved|Starting a blocking GC")
-_RUNTIME_TAGS = re.compile(r"art|dalvikvm\d*|app_process\d*|zygote\d*|nativeloader|System|libc")
 
 
 @dataclass(frozen=True)
@@ -71,7 +66,8 @@ def launch_agent(
         every["adapter"] = target.build.adapter_class
         every.update({f"option.{key}": value for key, value in target.build.options.items()})
     texts = {key: _text(value) for key, value in every.items()}
-    launch = Launch(target.build, probed, tuple(programs), victims_program(target.registry), texts)
+    victims = victims_program(target.registry)
+    launch = Launch(target.build, probed, tuple(programs), victims, texts, target.control_abi)
     for retries in range(RETRIES + 1):
         execution, is_there = _attempt(target, launch)
         ending = execution.ending
@@ -127,26 +123,20 @@ def _attempt(target: Target, launch: Launch) -> tuple[Execution, bool]:
 
 
 def _with_log(target: Target, log: Logcat, transcript: Transcript, ending: Ending) -> Execution:
-    collector, said, warnings = None, dict[str, None](), dict[str, None]()
-    for line in (line for line in log if line.pid == transcript.pid):
-        if not _CHATTER.search(line.message):
-            said[line.message] = None
-            if line.level in "WE" and not _RUNTIME_TAGS.fullmatch(line.tag):
-                warnings[f"{line.tag}: {line.message}"] = None
-        elif collector is None and (found := _COLLECTOR.search(line.message)):
-            collector = found[1]
+    said = Said((line for line in log if line.pid == transcript.pid), target.knowledge)
 
     def completed(ending: Ending) -> Ending:
         if ending.outcome in (Outcome.PASSED, Outcome.SKIPPED):
             return ending
         if ending.outcome is Outcome.FAILED_TO_START:
-            ending = replace(ending, warnings=tuple(warnings)[:SHOWN_WARNINGS])
+            ending = replace(ending, warnings=said.warnings)
         if ending.crash is not None and ending.outcome is Outcome.CRASHED:
             hooked = target.build is not None
-            diagnosis = target.knowledge.diagnose(ending.crash, log=said, hooked=hooked)
+            diagnosis = target.knowledge.diagnose(ending.crash, log=said.messages, hooked=hooked)
             ending = replace(ending, diagnosis=diagnosis)
-        return excused(replace(ending, log=log.text()), target, transcript, list(said))
+        return excused(replace(ending, log=log.text()), target, transcript, said.messages)
 
     cases = tuple(completed(event.ending()) for event in transcript.named("case-end"))
-    findings = tuple(target.knowledge.log_findings(said))
-    return Execution(transcript, completed(ending), collector, findings, log.lost, cases=cases)
+    return Execution(
+        transcript, completed(ending), said.collector, said.findings, log.lost, cases=cases
+    )

@@ -44,6 +44,8 @@ class Target:
     deadline: float = math.inf
     # The words that name this build and device to the `arthook` command.
     replay_arguments: tuple[str, ...] = ()
+    # With no build, the ABI to run under, if not the device's first.
+    control_abi: str | None = None
 
     def prepared(self, *, probed: bool) -> "Target":
         """Does any dexing now, so that a first launch's timeout is not spent on it."""
@@ -62,8 +64,10 @@ class Target:
         )
 
     def without_framework(self, timeout_s: float) -> "Target":
-        """For a control run, which has time of its own."""
-        return replace(self, build=None).within(timeout_s)
+        """For a control run, which has time of its own, in the runtime that the build had."""
+        device = self.device
+        abi = self.build.abi_for(device.name, device.info.abis) if self.build else self.control_abi
+        return replace(self, build=None, control_abi=abi).within(timeout_s)
 
     def replay(self, command: str, *arguments: str) -> str:
         words = ["arthook", command, *self.replay_arguments]

@@ -1,7 +1,8 @@
-"""Proves on a device, with no framework, the three things that every verdict rests on."""
+"""Proves on a device, with no framework, each ability that a verdict rests on."""
 
+import secrets
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pytest_arthook.agent.runner import launch_agent
 from pytest_arthook.agent.target import Target
@@ -11,6 +12,8 @@ from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.places import ORIGINAL
 from pytest_arthook.scenarios.hammer import Load, run_load
 from pytest_arthook.sweep.probing import Probing
+
+HANG_AFTER_S = 3.0
 
 
 @dataclass(frozen=True)
@@ -32,21 +35,39 @@ def self_test(target: Target) -> Iterator[Check]:
         said = detail if passed else f"{detail}; the run ended as {ending.outcome}: {ending.detail}"
         return Check(target.device.name, name, passed, said, {k: v for k, v in files.items() if v})
 
-    probing = Probing(target)
-    effect = probing.arm([Arming(DEFAULT_VICTIM, Step.CALL, ORIGINAL, 1)])[0].effect
-    execution = probing.executions[-1]
-    yield check(
-        "class-moves",
-        effect is Effect.MOVED,
-        f"{effect.value}, under {execution.collector}",
-        execution.ending,
-    )
+    def class_moves(name: str, on: Target) -> Check:
+        probing = Probing(on)
+        effect = probing.arm([Arming(DEFAULT_VICTIM, Step.CALL, ORIGINAL, 1)])[0].effect
+        execution = probing.executions[-1]
+        detail = f"{effect.value}, under {execution.collector}"
+        return check(name, effect is Effect.MOVED, detail, execution.ending)
+
+    yield class_moves("class-moves", target)
+    # A build with only 32-bit libraries runs in another runtime.
+    first, *others = target.device.info.abis
+    if "64" in first and (narrow := next((abi for abi in others if "64" not in abi), None)):
+        yield class_moves("class-moves-32-bit", replace(target, control_abi=narrow))
 
     ending = launch_agent(target, "arthook.stress.DeliberateCrash", {}).ending
     has_stack = (
         ending.crash is not None and ending.crash.signal == "SIGSEGV" and bool(ending.crash.frames)
     )
     yield check("crash-is-seen", has_stack, ending.signature, ending)
+
+    ending = launch_agent(target, "arthook.selftest.DeliberateThrow", {}).ending
+    is_seen = ending.exception == "java.lang.ArithmeticException"
+    yield check("exception-is-seen", is_seen, ending.signature, ending)
+
+    words, impatient = secrets.token_hex(8), replace(target, stall_s=HANG_AFTER_S)
+    execution = launch_agent(impatient, "arthook.selftest.DeliberateHang", {"say": words})
+    ending, crash = execution.ending, execution.ending.crash
+    thread = crash.thread if crash and crash.frames else None
+    is_seen = ending.outcome is Outcome.HUNG and thread == "arthook-spinner"
+    yield check(
+        "hang-is-seen", is_seen, f"with the native stack of {thread or 'no thread'}", ending
+    )
+    is_heard = target.log.find(words, pid=execution.transcript.pid) is not None
+    yield check("log-is-heard", is_heard, "a warning, as of a guard that is off", ending)
 
     load = Load()
     execution = run_load(target, load)

@@ -24,6 +24,8 @@ class Phone:
     state: str = "device"
     # How long after the process's death its dump reaches the log.
     dump_delay_s: float = 0
+    # The lines that never reach its log. No source: vendors are said to drop some.
+    drops: bytes = rb"(?!)"
     requests: list = field(default_factory=list)
     pushed: list = field(default_factory=list)
 
@@ -35,7 +37,8 @@ class Phone:
         self.pushed.append(path)
         self.lab.push(content, path)
         if path.endswith(".apk"):
-            self.lab.push(_verified_package(content).encode(), f"{HOME}/pending")
+            for name, text in _verified(content).items():
+                self.lab.push(text.encode(), f"{HOME}/{name}")
             framework = compile_program(sorted((HERE / "java").iterdir()))
             self.lab.push(framework.jar, f"{HOME}/framework.jar")
 
@@ -43,8 +46,11 @@ class Phone:
         return self.lab.shell(f"ls {HOME}/apps").stdout.split()
 
     def history(self):
-        """The commands that only a phone has, as they were run."""
+        """The runtimes that were started, for a test that has to wait for one."""
         return self.lab.shell(f"cat {HOME}/history", check=False).stdout
+
+    def set_property(self, name, value):
+        self.lab.shell(f"echo '[{name}]: [{value}]' >> /dev/properties")
 
 
 @contextmanager
@@ -57,11 +63,20 @@ def running_phone(profile, serial):
         yield Phone(profile, lab)
 
 
-def _verified_package(apk):
+def _verified(apk):
+    """apksigner wants v1 for Android 5 and 6, and v2 from target 30.
+
+    So does ApkSignatureVerifier.java in frameworks/base.
+    """
     with tempfile.NamedTemporaryFile(suffix=".apk") as file:
         file.write(apk)
         file.flush()
         build_tool("apksigner", "verify", file.name)
-        return re.search("package: name='(.*?)'", build_tool("aapt", "dump", "badging", file.name))[
-            1
-        ]
+        badging = build_tool("aapt", "dump", "badging", file.name)
+
+    def said(pattern):
+        return found[1] if (found := re.search(pattern, badging)) else ""
+
+    package, activity = said("package: name='(.*?)'"), said("launchable-activity: name='(.*?)'")
+    target = said("targetSdkVersion:'(.*?)'") or said("sdkVersion:'(.*?)'")
+    return {"pending": package, "activity": f"{package}/{activity}", "target": target}

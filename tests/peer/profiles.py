@@ -1,7 +1,8 @@
 """How phones differ from the lab, by API level.
 
 Sources are paths in AOSP's platform/system/core, at the tag of the Android version that is named.
-The shell's commands, in bin/, cite theirs.
+The shell's commands, in bin/, cite theirs or say that they have none. The classes in java/ have
+none: they are the least that the host app needs. Nor have the profiles' names and ABI lists.
 """
 
 import re

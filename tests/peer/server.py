@@ -1,9 +1,11 @@
 """An adb server on loopback, which speaks the wire protocol for phones that the lab cannot be.
 
-The requests are those of OVERVIEW.TXT, SERVICES.TXT and SYNC.TXT in adb's source.
+The requests are those of OVERVIEW.TXT, SERVICES.TXT and SYNC.TXT in adb's source. The words of
+its refusals are from adb's transport.cpp. A late dump and a slow link have no source.
 """
 
 import json
+import re
 import socket
 import socketserver
 import struct
@@ -125,6 +127,7 @@ class _Connection(socketserver.BaseRequestHandler):
 
     def _log_lines(self, lines, is_v2):
         lines = [self.phone.profile.logged(line + b"\n") for line in lines]
+        lines = [line for line in lines if not re.search(self.phone.drops, line)]
         if not self.phone.dump_delay_s:
             return b"".join(lines)
         late = [line for line in lines if b" DEBUG " in line or b"Tombstone" in line]

@@ -52,8 +52,16 @@ def test_the_stress_inside_an_app(project, peer):
 
     assert list(run.outcomes.values()) == ["crashed", "passed"], run
     assert "art::InvokeMethod" in run.stdout
-    assert "am instrument" in phone.history()
     assert phone.installed() == []
+
+
+def test_an_app_on_android_7_is_refused_the_stress_before_anything_is_installed(project, peer):
+    phone = peer.attach(PROFILES[24], "1A2B")
+
+    run = project.arthook("sweep", framework("rooted"), "--mode=app")
+
+    assert run.refused("up to Android 7", "mode `shell`"), run
+    assert phone.pushed == []
 
 
 def test_a_fault_in_any_process_of_the_app_fails_the_test(project, peer, apk):
@@ -72,7 +80,9 @@ def test_a_fault_in_any_process_of_the_app_fails_the_test(project, peer, apk):
 
         def test_healthy(app): assert app.package == "org.example.notes"
         def test_another_app_dies(app): crash(app, "org.example.notes2")
-        def test_its_service_dies(app): crash(app, "org.example.notes:sync")
+        def test_its_service_dies(app):
+            app.device.shell("touch /data/phone/dialog")
+            crash(app, "org.example.notes:sync")
         def test_anr(app): say(app, "e", "ActivityManager", "ANR in org.example.notes")
         def test_body_fails(app): assert not app
         """,
@@ -83,8 +93,6 @@ def test_a_fault_in_any_process_of_the_app_fails_the_test(project, peer, apk):
     assert list(run.outcomes.values()) == ["passed", "passed", "threw", "hung", "failed"], run
     for result in list(run.results.values())[2:]:
         assert Path(result["attachments"][-1]).read_bytes().startswith(b"\x89PNG")
-    assert "am start -W -n org.example.notes/org.example.notes.Main" in phone.history()
-    assert phone.history().count("CLOSE_SYSTEM_DIALOGS") == 3
     assert phone.installed() == []
 
 

@@ -40,8 +40,6 @@ def test_the_repro_crashes_and_the_fix_passes(project, peer, api):
     assert crashed["art_version"] == (f"{api}0820000" if api >= 31 else phone.profile.release)
     is_from_log = " DEBUG " in Path(crashed["attachments"][0]).read_text()
     assert is_from_log != phone.profile.shows_tombstones
-    assert ("-Xgc:SS" in phone.history()) == (api <= 25)
-    assert ("app_process32" in phone.history()) == (api == 21)
 
 
 def test_a_dump_that_comes_after_the_process_is_gone(project, peer):
@@ -105,9 +103,28 @@ def test_doctor_proves_the_tool_on_a_phone(project, peer):
     run = project.arthook("doctor", "--json")
 
     proved = [each["name"] for each in run.json["checks"] if each["where"] == "tablet9"]
-    assert proved == ["found", "class-moves", "crash-is-seen", "survives-with-no-hook"]
-    assert run.status == 0
+    assert proved == [
+        "found",
+        "class-moves",
+        "class-moves-32-bit",
+        "crash-is-seen",
+        "exception-is-seen",
+        "hang-is-seen",
+        "log-is-heard",
+        "survives-with-no-hook",
+    ]
+    assert run.status == 0, run
     assert (project.path / "arthook-doctor.zip").exists()
+
+
+@pytest.mark.slow
+def test_doctor_names_the_abilities_that_a_phone_lacks(project, peer):
+    peer.attach(PROFILES[33], "1A2B").drops = rb" DEBUG | W arthook *: "
+
+    run = project.arthook("doctor", "--json")
+
+    failed = [each["name"] for each in run.json["checks"] if not each["passed"]]
+    assert (run.status, failed) == (2, ["crash-is-seen", "hang-is-seen", "log-is-heard"])
 
 
 def test_doctor_fails_where_there_is_no_such_phone(project, peer):

@@ -64,6 +64,7 @@ def test_an_old_d8_is_passed_over(sdk, tmp_path, monkeypatch):
 
 
 @needs_a_new_jdk
+@pytest.mark.slow
 def test_where_it_is_the_only_one_it_does_for_our_java_and_is_named_for_a_users(
     sdk, tmp_path, monkeypatch
 ):
@@ -84,6 +85,7 @@ def test_a_new_sdks_d8_needs_no_download(sdk):
     assert with_old_d8(sdk, "36.0.0-rc1") == jvm.d8_jar()
 
 
+@pytest.mark.slow
 def test_aapt_is_not_given_a_platform_that_it_may_be_too_old_for(sdk, tmp_path):
     agent = agent_program()
     (platform := sdk / "platforms/android-35/android.jar").parent.mkdir(parents=True)
