@@ -14,6 +14,8 @@ from pytest_arthook.lab.workshop import recipe, work
 class Suite:
     name: str
     number: int
+    # What else a user can do when its packages cannot be had.
+    way_out: str = ""
 
     @property
     def mirror_setting(self) -> str:
@@ -25,8 +27,14 @@ class Suite:
         return os.getenv(self.mirror_setting) or os.getenv("ARTHOOK_DEBIAN_MIRROR", "")
 
 
-BULLSEYE = Suite("bullseye", 11)
+BULLSEYE = Suite("bullseye", 11, " The ART 14 labs, such as lab:art14, do without it.")
 TRIXIE = Suite("trixie", 13)
+_COMMON = "adb adbd toybox mksh libc6-dev libicu4j-java libstdc++-14-dev"
+
+
+def common_root() -> Path:
+    """What every lab has, whichever its ART and its CPU."""
+    return sysroot(TRIXIE, "amd64", _COMMON)
 
 
 def sysroot(suite: Suite, architecture: str, packages: str) -> Path:
@@ -58,5 +66,5 @@ def _fetch(suite: Suite, script: list[str], out: Path, inputs: dict[str, Path]) 
     except LabError as error:
         raise LabError(
             f"{error}\nTo use another mirror of Debian {suite.number}, such as Debian's archive "
-            f"once a release has moved there, set {suite.mirror_setting} to its URL."
+            f"once a release has moved there, set {suite.mirror_setting} to its URL.{suite.way_out}"
         ) from None

@@ -1,33 +1,44 @@
 """Assembles a lab's root folder, which needs nothing else in the cache once it is whole."""
 
+import importlib
 import shutil
 from functools import cache
 from pathlib import Path
+from typing import Protocol, cast
 
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest, entry_path
-from pytest_arthook.lab import art10, art14, debian, host, libcore
+from pytest_arthook.lab import debian, framework, host, libcore, vm
+from pytest_arthook.lab.boot_image import boot_image
 from pytest_arthook.lab.cpus import X86_64, Cpu
+from pytest_arthook.lab.inventory import write_inventory
 from pytest_arthook.lab.linking import copy_needed
-from pytest_arthook.lab.spec import LabSpec
+from pytest_arthook.lab.spec import LABS, LabSpec
 from pytest_arthook.lab.workshop import make, recipe
-from pytest_arthook.toolchain import jvm
-from pytest_arthook.toolchain.jars import read_tree, write_jar
 
 KIND = "labs"
 # Raise it when a change to this room's Python changes what goes into an image.
-LAYOUT_VERSION = "1"
-APEX = "apex/com.android.runtime"
-TOOLS = "adb adbd toybox mksh libc6-dev libstdc++-14-dev"
+LAYOUT_VERSION = "2"
 COMMANDS = """
     basename cat chmod cp cut date df dirname du echo env false find getconf grep head id kill ln ls
     md5sum mkdir mktemp mv pgrep pidof pkill printf ps readlink rm rmdir sed seq setsid sleep sort
     stat tail tee test timeout touch true uname wc which xargs yes
 """
-# Debian's libart 14 names none of its dependencies, so app_process brings them.
-ART14_NEEDS = (
-    "-lnativeloader -l:libbacktrace.so.0 -l:libcpu_features.so.0 -lziparchive -lz -llz4 -ltinyxml2"
-)
+
+
+class Recipe(Protocol):
+    """The module that a spec names."""
+
+    MINUTES: str
+
+    def inputs(self, cpu: Cpu) -> dict[str, Path]:
+        """A `sysroot`, the source as `art`, and whatever else its release.mk reads."""
+
+    def add_art(self, cpu: Cpu, root: Path, apex: Path) -> None: ...
+
+    def core_classes(self, libcore: Path) -> Path: ...
+
+    def unnamed_functions(self) -> set[str]: ...
 
 
 @cache
@@ -48,13 +59,14 @@ def image(spec: LabSpec) -> Path:
 
 def _assemble(spec: LabSpec, root: Path) -> None:
     host.require_buildable()
-    minutes = "a few" if spec.art == 10 else "5 to 15"
-    progress.say(f"assembling {spec.name}, once; this takes {minutes} minutes")
-    for folder in ("usr/bin", "system/bin", "system/framework", f"{APEX}/bin", "lib64", "etc"):
+    art = cast(Recipe, importlib.import_module(f"{__package__}.{spec.art.recipe}"))
+    progress.say(f"assembling {spec.name}, once; this takes {art.MINUTES} minutes")
+    for folder in ("usr/bin", "system/bin", "system/framework", "lib64", "etc"):
         (root / folder).mkdir(parents=True)
     _add_commands(root)
-    _add_runtime(spec, root)
-    _add_boot_classes(spec, root / "system/framework")
+    _add_runtime(spec, art, root)
+    _add_boot_classes(spec, art, root)
+    _add_boot_images(spec, root)
     (root / "etc/passwd").write_text("shell:x:2000:2000::/data/local/tmp:/system/bin/sh\n")
     (root / "etc/group").write_text("shell:x:2000:\n")
     progress.say(f"{spec.name} is ready")
@@ -62,7 +74,7 @@ def _assemble(spec: LabSpec, root: Path) -> None:
 
 def _add_commands(root: Path) -> None:
     """All but ART runs on the host's CPU and on Debian 13's glibc."""
-    tools = debian.sysroot(debian.TRIXIE, X86_64.debian, TOOLS)
+    tools = debian.common_root()
     own = cached(
         "lab-system",
         digest(recipe("system"), recipe("runtime")),
@@ -75,6 +87,7 @@ def _add_commands(root: Path) -> None:
     shutil.copy(tools / "usr/bin/mksh-static", system / "sh")
     for script in recipe("bin").iterdir():
         Path(shutil.copy(script, system)).chmod(0o755)
+    shutil.copytree(recipe("etc"), root / "system/etc")
     for name in COMMANDS.split():
         (system / name).symlink_to("toybox")
     (system / "app_process64").symlink_to("app_process")
@@ -82,43 +95,47 @@ def _add_commands(root: Path) -> None:
     (root / "lib64" / X86_64.loader).symlink_to(f"../lib/{X86_64.triple}/{X86_64.loader}")
 
 
-def _add_runtime(spec: LabSpec, root: Path) -> None:
-    cpu, art = spec.cpu, art10 if spec.art == 10 else art14
-    sysroot = art.sysroot(cpu)
-    jni = libcore.jni_libraries(spec.art, cpu, {"sysroot": sysroot, "art": art.source()})
-    needs = ART14_NEEDS if spec.art == 14 else ""
-    variables = (f"TRIPLE={cpu.triple}", f"LOADER={cpu.loader}", f"VMLIBS={needs}")
+def _add_runtime(spec: LabSpec, art: Recipe, root: Path) -> None:
+    cpu, apex, inputs = spec.cpu, root / spec.art.apex[1:], art.inputs(spec.cpu)
+    variables = [f"TRIPLE={cpu.triple}", f"LOADER={cpu.loader}"]
+    variables += [f"APEX={spec.art.apex}", f"ART={spec.art.recipe}"]
+    ndk = cached(
+        "lab-ndk",
+        digest(recipe("ndk"), recipe("runtime"), *variables),
+        lambda out: make("ndk/Makefile", out, inputs, *variables),
+    )
     runtime = cached(
         "lab-runtime",
-        digest(recipe("runtime"), *variables),
-        lambda out: make("runtime/Makefile", out, {"sysroot": sysroot, "jni": jni}, *variables),
+        digest(recipe("runtime"), recipe(spec.art.recipe), *variables),
+        lambda out: make("runtime/Makefile", out, {**inputs, "ndk": ndk}, *variables),
     )
-    folders, libraries = _library_folders(sysroot, cpu), root / APEX / "lib64"
-    shutil.copytree(runtime / "ndk", root / "system/lib64")
-    shutil.copytree(jni, libraries)
-    if spec.art == 14:
-        shutil.copytree(art14.libraries(cpu), libraries, dirs_exist_ok=True)
-    else:
-        shutil.copy(folders[0] / "libart.so.0", libraries)
-        (libraries / "libart.so").symlink_to("libart.so.0")
-    # Up to glibc 2.33, getpwuid loads this by itself.
-    for path in sysroot.glob(f"lib/{cpu.triple}/libnss_files.so.2"):
-        shutil.copy(path, libraries)
-    program = Path(shutil.copy(runtime / "app_process", root / APEX / "bin"))
-    copy_needed([program, *libraries.iterdir(), root / "system/lib64/libc.so"], folders, libraries)
+    public, private = root / "system/lib64", apex / "lib64"
+    (apex / "bin").mkdir(parents=True)
+    shutil.copytree(ndk / "lib64", public)
+    shutil.copy(runtime / "libandroid_runtime.so", public)
+    shutil.copytree(ndk / "private", private)
+    shutil.copytree(libcore.jni_libraries(spec.art, cpu, inputs), private, dirs_exist_ok=True)
+    shutil.copy(runtime / "app_process", apex / "bin")
+    art.add_art(cpu, root, apex)
+    programs = [*(apex / "bin").iterdir(), *private.iterdir(), *public.iterdir()]
+    copy_needed(programs, _library_folders(inputs["sysroot"], cpu), private)
+    (public / "libz.so").symlink_to(f"../..{spec.art.apex}/lib64/libz.so.1")
 
 
-def _add_boot_classes(spec: LabSpec, framework: Path) -> None:
-    def compile_framework(out: Path) -> None:
-        options = ("-source", "8", "-target", "8", "-bootclasspath", str(libcore.classes()))
-        jvm.javac(recipe("framework").rglob("*.java"), out / "classes", options=options)
-        write_jar(out / "framework.jar", read_tree(out / "classes"))
+def _add_boot_classes(spec: LabSpec, art: Recipe, root: Path) -> None:
+    core, own = art.core_classes(libcore.classes()), framework.classes(spec.art)
+    jars = (libcore.boot_jar(core), libcore.icu4j_boot_jar(), libcore.boot_jar(own))
+    for jar, path in zip(jars, vm.BOOT_JARS, strict=True):
+        shutil.copy(jar, root / path[1:])
+    write_inventory(root, framework.phone_jar(spec.art), (core, own), art.unnamed_functions())
 
-    own = cached("lab-framework", digest(recipe("framework")), compile_framework) / "framework.jar"
-    core = libcore.classes() if spec.art == 10 else art14.ported(libcore.classes())
-    shutil.copy(libcore.boot_jar(core), framework / "core.jar")
-    shutil.copy(libcore.icu4j_boot_jar(), framework / "icu4j.jar")
-    shutil.copy(libcore.boot_jar(own), framework / "framework.jar")
+
+def _add_boot_images(spec: LabSpec, root: Path) -> None:
+    for lab in LABS.values():
+        if lab.image_name == spec.image_name and lab.has_boot_image:
+            folder = root / vm.boot_image_folder(lab)[1:] / lab.cpu.isa
+            folder.mkdir(parents=True)
+            shutil.copytree(boot_image(lab, root), folder, dirs_exist_ok=True)
 
 
 def _library_folders(sysroot: Path, cpu: Cpu) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Builds Android 10's class library, in Java and in C, from Debian 11's source."""
+"""Builds Android 10's class library, in Java and in C, from Debian 13's source."""
 
 import shutil
 from collections.abc import Mapping
@@ -6,8 +6,9 @@ from pathlib import Path
 
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
-from pytest_arthook.lab import art10, debian
-from pytest_arthook.lab.cpus import X86_64, Cpu
+from pytest_arthook.lab import debian
+from pytest_arthook.lab.cpus import Cpu
+from pytest_arthook.lab.spec import Art
 from pytest_arthook.lab.workshop import make, recipe, work
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.jars import read_jar, read_tree, write_jar
@@ -18,7 +19,7 @@ DEX_OPTIONS = ("--release", "--min-api", "29", "--android-platform-build")
 
 def source() -> Path:
     def prepare(out: Path) -> None:
-        pristine = debian.source(debian.BULLSEYE, "android-platform-libcore", art10.sysroot(X86_64))
+        pristine = debian.source(debian.TRIXIE, "android-platform-libcore", debian.common_root())
         work(["sh", "../src/libcore/prepare.sh"], out, {"source": pristine})
 
     return cached("libcore", _source_key(), prepare)
@@ -61,19 +62,16 @@ def icu4j_boot_jar() -> Path:
     return boot_jar(_icu4j())
 
 
-def jni_libraries(art_version: int, cpu: Cpu, inputs: Mapping[str, Path]) -> Path:
-    """`inputs` are the `sysroot` and the `art` source to compile against."""
+def jni_libraries(art: Art, cpu: Cpu, inputs: Mapping[str, Path]) -> Path:
+    """`inputs` are the folders that the recipe's release.mk compiles against."""
 
     def compile_c(out: Path) -> None:
-        helpers = art10.sysroot(X86_64) / "usr/include/android"
-        every = {**inputs, "libcore": source(), "helpers10": helpers}
-        progress.say(f"lab: compiling libcore's native code for ART {art_version} on {cpu.abi}")
-        isa = "arm64" if cpu.emulated else "x86_64"
-        make(
-            "libcore/jni.mk", out, every, f"TRIPLE={cpu.triple}", f"ISA={isa}", f"ART={art_version}"
-        )
+        every = {**inputs, "libcore": source()}
+        progress.say(f"lab: compiling libcore's native code for ART {art.version} on {cpu.abi}")
+        variables = (f"TRIPLE={cpu.triple}", f"ISA={cpu.isa}", f"ART={art.recipe}")
+        make("libcore/jni.mk", out, every, *variables)
 
-    key = digest(str(art_version), cpu.abi, recipe("libcore"))
+    key = digest(art.recipe, cpu.abi, recipe("libcore"), recipe(art.recipe, "release.mk"))
     return cached("libcore", key, compile_c) / "lib"
 
 
@@ -82,4 +80,4 @@ def _source_key() -> str:
 
 
 def _icu4j() -> Path:
-    return (art10.sysroot(X86_64) / "usr/share/java/icu4j.jar").resolve()
+    return (debian.common_root() / "usr/share/java/icu4j.jar").resolve()

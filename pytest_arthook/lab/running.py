@@ -15,7 +15,7 @@ from pytest_arthook.core.errors import LabError
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.info import LAB_HARDWARE, USUAL_PAGE_BYTES, DeviceInfo
 from pytest_arthook.devices.server import ADB_ERRORS, AdbServer
-from pytest_arthook.lab import host
+from pytest_arthook.lab import host, vm
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.spec import LabSpec
 
@@ -46,8 +46,8 @@ def lab_info(spec: LabSpec, serial: str = "") -> DeviceInfo:
         codename=codename,
         api=spec.api,
         abis=(spec.cpu.abi,),
-        fingerprint=f"arthook/{codename}/{spec.cpu.debian}:{spec.art}/LAB/1:user/test-keys",
-        art_version=str(spec.art),
+        fingerprint=f"arthook/{codename}/{spec.cpu.debian}:{spec.art.version}/LAB/1:user/test-keys",
+        art_version=str(spec.art.version),
         page_bytes=USUAL_PAGE_BYTES,
         hardware=LAB_HARDWARE,
         booted=True,
@@ -59,7 +59,7 @@ def running_lab(spec: LabSpec, name: str = "") -> Iterator[Device]:
     root, info = image(spec), lab_info(spec, f"lab-{secrets.token_hex(4)}")
     with ExitStack() as stack:
         output, report = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
-        files = [_file_of(stack, text) for text in (_properties(info), _vm_options(spec))]
+        files = [_file_of(stack, text) for text in (_properties(spec, info), vm.settings(spec))]
         files.append(_file_of(stack, b"".join(struct.pack("HBBI", *op) for op in _DENY_VSOCK)))
         process = subprocess.Popen(
             _command(spec, root, report.fileno(), *files),
@@ -90,14 +90,7 @@ def _command(
         words += ["--ro-bind", str(folder), f"/{folder.name}"]
     words += ["--symlink", "system/bin", "/bin", "--proc", "/proc", "--ro-bind", "/sys", "/sys"]
     words += ["--dev", "/dev", "--dir", "/dev/socket", "--tmpfs", "/data", "--tmpfs", "/tmp"]
-    words += [
-        "--file",
-        str(properties),
-        "/dev/properties",
-        "--file",
-        str(options),
-        "/dev/vm-options",
-    ]
+    words += ["--file", str(properties), "/dev/properties", "--file", str(options), "/dev/vm"]
     if spec.cpu.emulated:
         words += ["--ro-bind", str(host.qemu()), "/dev/qemu"]
     for name, value in (
@@ -109,8 +102,9 @@ def _command(
     return [*words, "--chdir", "/", "/system/bin/init"]
 
 
-def _properties(info: DeviceInfo) -> bytes:
+def _properties(spec: LabSpec, info: DeviceInfo) -> bytes:
     values = {
+        **vm.properties(spec),
         "ro.build.fingerprint": info.fingerprint,
         "ro.build.type": "user",
         "ro.build.version.codename": "REL",
@@ -127,16 +121,6 @@ def _properties(info: DeviceInfo) -> bytes:
         "sys.boot_completed": "1",
     }
     return "".join(f"[{name}]: [{value}]\n" for name, value in values.items()).encode()
-
-
-def _vm_options(spec: LabSpec) -> bytes:
-    jars = ":".join(f"/system/framework/{name}.jar" for name in ("core", "icu4j", "framework"))
-    options = [f"-Xbootclasspath:{jars}", "-Xnoimage-dex2oat", "-Ximage:/nonexistent/boot.art"]
-    # Without TLABs, which phones have too, mark-compact corrupts the heap.
-    options += ["-XX:UseTLAB", "-Xmx256m", f"-Xusejit:{str(spec.has_jit).lower()}"]
-    if spec.art == 14:
-        options.append(f"-Xgc:{spec.collector}")
-    return f"{' '.join(options)}\n".encode()
 
 
 def _file_of(stack: ExitStack, content: bytes) -> int:

@@ -9,6 +9,8 @@ from pytest_arthook.builds.samples import LAYERS, sample_layers
 from pytest_arthook.core.resources import device_app
 from pytest_arthook.lab import libcore
 from pytest_arthook.lab.art14 import JAVASSIST
+from pytest_arthook.lab.framework import phone_jar
+from pytest_arthook.lab.spec import ART_10
 from pytest_arthook.scenarios.shapes import shapes_source
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.maven import maven_jars
@@ -71,3 +73,9 @@ def test_the_labs_framework(tmp_path):
     options = ("-source", "8", "-target", "8", "-bootclasspath", str(libcore.classes()))
 
     assert lint(tmp_path, java_in(device_app("lab/framework"), ROOT / "tests/peer"), [], options)
+
+
+def test_the_programs_that_try_the_lab(tmp_path):
+    options = ("--release", "8", "-Xlint:-classfile")
+
+    assert lint(tmp_path, java_in(ROOT / "tests/lab"), [phone_jar(ART_10)], options)

@@ -10,6 +10,10 @@ from tests.support.project import EMPTY_STRESS_TEST
 pytestmark = pytest.mark.art14
 
 
+def runs(count):
+    return [0, *(pytest.param(run, marks=pytest.mark.slow) for run in range(1, count))]
+
+
 def test_the_founding_stack_and_the_window_inside_the_original(project):
     found = project.arthook(
         "sweep", "sample:repro", "--device=lab:art14", "--victim=static", "--json"
@@ -24,7 +28,7 @@ def test_the_founding_stack_and_the_window_inside_the_original(project):
     assert inside["diagnosis"] == "stale-class-in-running-original"
 
 
-@pytest.mark.parametrize("run", range(5))
+@pytest.mark.parametrize("run", runs(5))
 def test_without_ballast_the_repro_is_never_green(project, run):
     project.write("test_it.py", EMPTY_STRESS_TEST.replace("stress", "stress(ballast=False)"))
 
@@ -33,7 +37,7 @@ def test_without_ballast_the_repro_is_never_green(project, run):
     assert ended.outcomes["test_hook[lab:art14-repro]"] in ("crashed", "hung", "inconclusive")
 
 
-@pytest.mark.parametrize("run", range(20))
+@pytest.mark.parametrize("run", runs(20))
 def test_with_no_hook_the_lab_is_sound_and_the_class_keeps_moving(run):
     with open_target("lab:art14") as target:
         ended = run_load(target, Load(calls=200_000, threads=4))

@@ -1,14 +1,13 @@
-# Builds libcore's JNI libraries, which Debian does not package. Takes TRIPLE, ISA and ART (10 or 14).
+# Builds libcore's JNI libraries, which Debian does not package. Takes TRIPLE, ISA and ART, its recipe.
 LUNI := ../libcore/luni/src/main/native
 OJ := ../libcore/ojluni/src/main/native
-INCLUDE := ../sysroot/usr/include/android
+include ../src/$(ART)/release.mk
 
-TARGET := --target=$(TRIPLE) --sysroot=../sysroot --gcc-toolchain=../sysroot/usr
 FLAGS := $(TARGET) -O1 -fPIC -w -DNDEBUG -D_GNU_SOURCE -D_LARGEFILE64_SOURCE -DLINUX -DU_USING_ICU_NAMESPACE=0 \
-  -I../src/libcore -I$(INCLUDE) -I$(INCLUDE)/nativehelper -I$(LUNI)
-CXXFLAGS := -std=gnu++17 -Wno-invalid-partial-specialization -include compat.h
+  -I../src/libcore $(HEADERS) -I$(LUNI) $(JNI_FLAGS)
+CXXFLAGS := $(CXX_HEADERS) -std=gnu++17 -Wno-invalid-partial-specialization -include compat.h
 # These must agree with debian/libart.mk: they decide the layout of ART's classes.
-ARTFLAGS := -fno-rtti -DIMT_SIZE=43 -DUSE_D8_DESUGAR=1 -DART_USE_READ_BARRIER=1 \
+ART_FLAGS += -fno-rtti -DIMT_SIZE=43 -DUSE_D8_DESUGAR=1 -DART_USE_READ_BARRIER=1 \
   $(addprefix -DART_,BASE_ADDRESS=0x60000000 BASE_ADDRESS_MAX_DELTA=0x1000000 BASE_ADDRESS_MIN_DELTA=-0x1000000 \
     DEFAULT_COMPACT_DEX_LEVEL=fast DEFAULT_GC_TYPE_IS_CMS ENABLE_ADDRESS_SANITIZER=1 ENABLE_CODEGEN_$(ISA) \
     FRAME_SIZE_LIMIT=1736 READ_BARRIER_TYPE_IS_BAKER=1) \
@@ -16,18 +15,9 @@ ARTFLAGS := -fno-rtti -DIMT_SIZE=43 -DUSE_D8_DESUGAR=1 -DART_USE_READ_BARRIER=1 
   $(foreach a,mips mips64,-DART_STACK_OVERFLOW_GAP_$(a)=16384) \
   $(addprefix -I../art/,. runtime libartbase libdexfile libartpalette/include libprofile sigchainlib cmdline)
 # libart is loaded before these, so its symbols are left to be found then.
-SHARED = clang++ $(TARGET) -fuse-ld=lld -shared -pthread -L../sysroot/usr/lib/$(TRIPLE)/android \
-  -Wl,--build-id=sha1,-Bsymbolic,-soname,$(@F) -o $@
+SHARED = clang++ $(TARGET) -shared -pthread $(LIBRARIES) -Wl,--build-id=sha1,-Bsymbolic,-soname,$(@F) -o $@
 
-all: $(addprefix lib/,libjavacore.so libopenjdk.so)
-
-ifeq ($(ART),14)
-FLAGS += -include old_helpers.h -DU_DEFINE_FALSE_AND_TRUE=1 -I.
-$(shell mkdir -p nativehelper; cp ../helpers10/nativehelper/ScopedBytes.h ../helpers10/nativehelper/scoped_bytes.h nativehelper)
-ARTFLAGS += -DART_TARGET -DART_TARGET_LINUX -D_FILE_OFFSET_BITS=64 \
-  -I../art/libnativeloader/include -I../art/libnativebridge/include
-all: lib/libnativeloader.so lib/libicu_jni.so
-endif
+all: $(addprefix lib/,libjavacore.so libopenjdk.so) $(EMPTY_LIBRARIES)
 
 listed = $(shell sed -n '/name: "$(2)"/,/^}/p' $(1)/Android.bp | grep -oE '\w+\.(c|cpp)\b')
 $(shell mkdir -p luni oj lib)
@@ -44,13 +34,10 @@ oj/%.c.o: $(OJ)/%.c
 lib/libandroidio.so: luni/AsynchronousCloseMonitor.cpp.o
 	$(SHARED) $^ -llog
 lib/libjavacore.so: $(patsubst %,luni/%.o,$(call listed,$(LUNI),luni_native_srcs)) luni/test_target.o lib/libandroidio.so
-	$(SHARED) $^ -lbase -llog -lnativehelper -lcrypto -lexpat -licuuc -licui18n -lz -lziparchive -ldl
+	$(SHARED) $^ -llog -lnativehelper -lcrypto -lexpat -licuuc -licui18n -lz $(ZIP) -ldl
 lib/libopenjdkjvm.so: ../art/openjdkjvm/OpenjdkJvm.cc
-	$(SHARED) $(FLAGS) $(CXXFLAGS) $(ARTFLAGS) $< -lbase -lnativehelper -ldl
+	$(SHARED) $(FLAGS) $(CXXFLAGS) $(ART_FLAGS) $< -lnativehelper -ldl
 lib/libopenjdk.so: $(patsubst %,oj/%.o,$(call listed,$(OJ),libopenjdk_native_srcs)) lib/libopenjdkjvm.so lib/libandroidio.so
-	$(SHARED) $^ -lbase -llog -lnativehelper -lcrypto -licuuc -lz -ldl
-lib/libnativeloader.so: ../art/libnativeloader/native_loader.cpp ../art/libnativebridge/native_bridge.cc
-	$(SHARED) $(FLAGS) $(CXXFLAGS) $(ARTFLAGS) $^ -lbase -llog -lnativehelper -ldl
-# ART 14 insists on loading this; libcore 10 keeps its ICU natives in libjavacore.
-lib/libicu_jni.so:
+	$(SHARED) $^ -llog -lnativehelper -lcrypto -licuuc -lz -ldl
+$(EMPTY_LIBRARIES):
 	$(SHARED) -xc /dev/null

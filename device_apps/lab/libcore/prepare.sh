@@ -11,6 +11,8 @@ sed -i 's/forLocale(locale), calendarType)/forLocale(locale).setKeywordValue("ca
 perl -0pi -e 's/Calendar\.getDateTimeFormatString\(.*?\);/((com.ibm.icu.text.SimpleDateFormat) com.ibm.icu.text.DateFormat.getDateTimeInstance(convertStyle(dateStyle), convertStyle(timeStyle), locale)).toPattern();/s' \
   $J/java/time/format/DateTimeFormatterBuilder.java
 sed -i 's#"../../external/fdlibm/fdlibm.h"#<math.h>#; s/ieee_//g' ojluni/src/main/native/StrictMath.c
+# Of the security providers, the lab has one of its own and libcore's.
+sed -i '/^security.provider.[34]=/d' luni/src/main/java/java/security/security.properties
 # ICU4C's data is linked in.
 perl -0pi -e 's/icu_datamap_from_runtime_module_ = IcuDataMap::Create\(.*?\n    \}//s' \
   luni/src/main/native/libcore_icu_ICU.cpp

@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 
-#include <string>
 #include <vector>
 
 #include "crash_handler.h"
+#include "loader.h"
 #include "log_buffer.h"
 
 extern "C" int __android_log_buf_write(int buffer, int priority, const char* tag, const char* message);
@@ -36,20 +36,10 @@ void android::base::StderrLogger(LogId, LogSeverity severity, const char* tag, c
   }
 }
 
-static jint PrintlnNative(JNIEnv* env, jclass, jint buffer, jint priority, jstring tag, jstring message) {
-  const char* tag_text = env->GetStringUTFChars(tag, nullptr);
-  const char* message_text = env->GetStringUTFChars(message, nullptr);
-  jint result = __android_log_buf_write(buffer, priority, tag_text, message_text);
-  env->ReleaseStringUTFChars(message, message_text);
-  env->ReleaseStringUTFChars(tag, tag_text);
-  return result;
-}
+// For a recipe whose libart needs finishing once it is loaded.
+__attribute__((weak)) void OnArtLoaded(void*) {}
 
 static void RunMain(JNIEnv* env, int count, char** words) {
-  JNINativeMethod println = {const_cast<char*>("println_native"),
-                             const_cast<char*>("(IILjava/lang/String;Ljava/lang/String;)I"),
-                             reinterpret_cast<void*>(PrintlnNative)};
-  env->RegisterNatives(env->FindClass("android/util/Log"), &println, 1);
   jobjectArray arguments = env->NewObjectArray(count, env->FindClass("java/lang/String"), nullptr);
   for (int i = 0; i < count; i++) env->SetObjectArrayElement(arguments, i, env->NewStringUTF(words[i]));
   jclass init = env->FindClass("com/android/internal/os/RuntimeInit");
@@ -64,11 +54,13 @@ int main(int argc, char** argv) {
     fputs("usage: app_process [VM-OPTION...] DIRECTORY CLASS [ARGUMENT...]\n", stderr);
     return 10;
   }
+  RestoreLibraryPath();
   void* art = dlopen("libart.so", RTLD_LAZY | RTLD_GLOBAL);
   if (!art) {
     fprintf(stderr, "app_process: %s\n", dlerror());
     return 1;
   }
+  OnArtLoaded(art);
   JavaVMInitArgs settings = {JNI_VERSION_1_6, static_cast<jint>(options.size()), options.data(), JNI_FALSE};
   JavaVM* vm;
   JNIEnv* env;

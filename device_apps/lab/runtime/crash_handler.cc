@@ -2,10 +2,8 @@
 // Nothing here allocates: the crashing thread may hold malloc's lock.
 #include "crash_handler.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -17,7 +15,6 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <unwind.h>
 
 #include <atomic>
 
@@ -25,17 +22,15 @@
 #include "cpu_context.h"
 #include "log_buffer.h"
 #include "signal_names.h"
-
-extern "C" const void* _Unwind_Find_FDE(void* pc, void* bases);
+#include "unwinder.h"
 
 namespace {
 
 constexpr int kFatalSignals[] = {SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGSEGV, SIGSTKFLT, SIGSYS};
-constexpr int kMostFrames = 256;  // as on Android
 
 std::atomic<pid_t> dumping_thread;
 sigjmp_buf unwinder_faulted;
-int draft, frames;
+int draft;
 
 __attribute__((format(printf, 1, 2))) void Write(const char* format, ...) {
   static char text[4608];
@@ -44,39 +39,6 @@ __attribute__((format(printf, 1, 2))) void Write(const char* format, ...) {
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
   (void)!write(draft, text, strlen(text));
-}
-
-// crash_dump turns each of these lines into a frame with its symbol and build id.
-void WriteFrame(uintptr_t pc) {
-  Dl_info info;
-  link_map* module;
-  if (dladdr1(reinterpret_cast<void*>(pc), &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP)) {
-    Write("\1%lx %s\n", pc - module->l_addr, *module->l_name ? module->l_name : VM_PATH);
-  } else {
-    Write("\1%lx <unknown>\n", pc);
-  }
-  frames++;
-}
-
-_Unwind_Reason_Code VisitFrame(_Unwind_Context* context, void* past_handler) {
-  int interrupted = 0;
-  uintptr_t pc = _Unwind_GetIPInfo(context, &interrupted);
-  if (interrupted) *static_cast<bool*>(past_handler) = true;
-  // A return address belongs to the line after the call.
-  if (*static_cast<bool*>(past_handler) && pc) WriteFrame(interrupted ? pc : pc - kCallAdjustment);
-  return frames < kMostFrames ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-void WriteStack(ucontext_t* context) {
-  if (sigsetjmp(unwinder_faulted, 1)) return;
-  void* bases[3];
-  // A jump to nowhere, or into a trampoline, has not yet touched the stack: go on from its caller.
-  if (!_Unwind_Find_FDE(reinterpret_cast<void*>(ProgramCounter(context)), bases)) {
-    WriteFrame(ProgramCounter(context));
-    ReturnToCaller(context);
-  }
-  bool past_handler = false;
-  _Unwind_Backtrace(VisitFrame, &past_handler);
 }
 
 void WriteRegisters(const ucontext_t* context) {
@@ -138,7 +100,7 @@ void HandleFatalSignal(int signal, siginfo_t* info, void* context) {
   // A stack that is damaged can fault the unwinder, which must then come back here.
   unsigned long faults = 1ul << (SIGSEGV - 1) | 1ul << (SIGBUS - 1);
   syscall(SYS_rt_sigprocmask, SIG_UNBLOCK, &faults, nullptr, sizeof faults);
-  WriteStack(static_cast<ucontext_t*>(context));
+  if (!sigsetjmp(unwinder_faulted, 1)) WriteStack(static_cast<ucontext_t*>(context), draft);
   RunCrashDump();
   SetKernelHandler(signal, SIG_DFL);
   syscall(SYS_tgkill, getpid(), gettid(), signal);

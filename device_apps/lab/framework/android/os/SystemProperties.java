@@ -22,6 +22,10 @@ public final class SystemProperties {
         return Integer.parseInt(get(name, Integer.toString(fallback)));
     }
 
+    public static long getLong(String name, long fallback) {
+        return Long.parseLong(get(name, Long.toString(fallback)));
+    }
+
     public static boolean getBoolean(String name, boolean fallback) {
         String value = get(name, Boolean.toString(fallback));
         return value.equals("true") || value.equals("1");

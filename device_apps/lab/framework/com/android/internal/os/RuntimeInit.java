@@ -15,6 +15,7 @@ public final class RuntimeInit {
     private RuntimeInit() {}
 
     public static void main(String[] words) {
+        System.load("/system/lib64/libandroid_runtime.so");
         Thread.setDefaultUncaughtExceptionHandler(RuntimeInit::die);
         try {
             Method main = Class.forName(words[0], true, ClassLoader.getSystemClassLoader())

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "abort_message.h"
-#include "log_buffer.h"
+#include "../runtime/abort_message.h"
+#include "../runtime/log_buffer.h"
 
 #define FORMATTED_BYTES 1024
 #define CRASH_BUFFER_ID 4
