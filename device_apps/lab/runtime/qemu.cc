@@ -78,6 +78,21 @@ extern "C" ssize_t process_vm_writev(pid_t pid, const iovec* local, unsigned lon
   return pid == getpid() ? CopyWithin(remote, remote_count, local, local_count) : (errno = EPERM, -1);
 }
 
+// The host never runs this code, so it would merge the mapping with a read-only neighbour, and
+// /proc/self/maps would call both read-only. It keeps apart mappings of a file that was opened twice.
+extern "C" void* mmap(void* start, size_t size, int protection, int flags, int file, off_t offset) noexcept {
+  int again = -1;
+  if (protection & PROT_EXEC && !(flags & MAP_ANONYMOUS)) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    again = open(path, (fcntl(file, F_GETFL) & O_ACCMODE) | O_CLOEXEC);
+  }
+  long mapped = syscall(SYS_mmap, start, size, protection, flags, again < 0 ? file : again, offset);
+  if (again >= 0) close(again);
+  return reinterpret_cast<void*>(mapped);
+}
+extern "C" void* mmap64(void*, size_t, int, int, int, off64_t) noexcept __attribute__((alias("mmap")));
+
 extern "C" int mprotect(void* start, size_t size, int protection) noexcept {
   if (!(protection & PROT_EXEC)) return syscall(SYS_mprotect, start, size, protection);
   pthread_mutex_lock(&protections);

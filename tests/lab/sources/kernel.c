@@ -1,7 +1,7 @@
 // What ART relies on a kernel and a CPU to do.
 #include "checks.h"
 
-enum { READ = 1, WRITE = 2, RUN = 4, SHARED = 1, PRIVATE = 2, ANONYMOUS = 0x20, MADV_REMOVE = 9, EINVAL = 22, PAGE = 4096 };
+enum { READ = 1, WRITE = 2, RUN = 4, SHARED = 1, PRIVATE = 2, FIXED = 0x10, ANONYMOUS = 0x20, MADV_REMOVE = 9, EINVAL = 22, PAGE = 4096 };
 struct part { void* start; size_t size; };
 
 int madvise(void* start, size_t size, int advice), memfd_create(const char* name, int flags), ftruncate(int file, long size);
@@ -34,8 +34,9 @@ CHECKS {
   CHECK(process_vm_readv(getpid(), &to, 1, &nowhere, 1, 0) == -1);
 
   int cache = memfd_create("cache", 0);
-  ftruncate(cache, PAGE);
-  char *writable = mmap(NULL, PAGE, READ | WRITE, SHARED, cache, 0), *runnable = mmap(NULL, PAGE, READ | RUN, SHARED, cache, 0);
+  ftruncate(cache, 2 * PAGE);
+  char *data = mmap(NULL, 2 * PAGE, READ, SHARED, cache, 0), *writable = mmap(NULL, PAGE, READ | WRITE, SHARED, cache, PAGE);
+  char* runnable = mmap(data + PAGE, PAGE, READ | RUN, SHARED | FIXED, cache, PAGE);
   CHECK(run_new_code(writable, runnable, 1) == 1);
   CHECK(run_new_code(writable, runnable, 2) == 2);
 }
