@@ -18,9 +18,10 @@ SAMPLES = [f"--build=sample:{name}" for name in ("repro", "inert", "fixed", "roo
         ("lab", 1),
         ("lab:arm64", 1),
         pytest.param("lab", 20, marks=pytest.mark.slow),
-        pytest.param("lab:art14", 20, marks=pytest.mark.art14),
+        pytest.param("lab:art14", 1, marks=pytest.mark.art14),
+        pytest.param("lab:art14", 20, marks=[pytest.mark.art14, pytest.mark.slow]),
         pytest.param("lab:art14-cc", 1, marks=pytest.mark.art14),
-        pytest.param("lab:art14-arm64", 1, marks=pytest.mark.art14),
+        pytest.param("lab:art14-arm64", 1, marks=[pytest.mark.art14, pytest.mark.slow]),
     ],
 )
 def test_broken_samples_crash_and_sound_ones_pass(project, device, runs):

@@ -73,6 +73,7 @@ def test_it_skips_only_hot_calls(project, pine):
 
 
 @pytest.mark.art14
+@pytest.mark.slow
 @pytest.mark.parametrize("run", range(20))
 def test_the_founding_bug_under_mark_compact(project, pine, run):
     words = ("--device=lab:art14-arm64", "--victim=static", "--json")
