@@ -14,7 +14,7 @@ from pytest_arthook.agent.victims import victims_program
 from pytest_arthook.builds.programs import Program
 from pytest_arthook.core import progress
 from pytest_arthook.core.errors import DeviceError, DeviceLost
-from pytest_arthook.crashes.diagnosis import LogFinding
+from pytest_arthook.crashes.diagnosis import LogFinding, RunFacts
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.results.findings import guard_findings
 from pytest_arthook.results.outcome import Ending, Outcome
@@ -131,8 +131,10 @@ def _with_log(target: Target, log: Logcat, transcript: Transcript, ending: Endin
         if ending.outcome is Outcome.FAILED_TO_START:
             ending = replace(ending, warnings=said.warnings)
         if ending.crash is not None and ending.outcome is Outcome.CRASHED:
-            hooked = target.build is not None
-            diagnosis = target.knowledge.diagnose(ending.crash, log=said.messages, hooked=hooked)
+            hooked, run = target.build is not None, RunFacts(collector=said.collector)
+            diagnosis = target.knowledge.diagnose(
+                ending.crash, log=said.messages, hooked=hooked, run=run
+            )
             ending = replace(ending, diagnosis=diagnosis)
         return excused(replace(ending, log=log.text()), target, transcript, said.messages)
 
