@@ -39,6 +39,10 @@ def name_of(crash, **context):
     return diagnosis and diagnosis.name
 
 
+def run_for(name):
+    return RunFacts(rival="gc", has_references=name == "stale-raw-reference")
+
+
 def in_moved(stack, field):
     """A read of a field at an address that a GC of Android 10 has emptied."""
     registers = {"x20": 0x12DC89C0, "x21": 0x13000000}
@@ -60,7 +64,6 @@ ELSEWHERE = {"frames": frames("@/lib64/libnotes.so")}
 IN_PINE = "@/lib/libpine.so < art_quick_generic_jni_trampoline"
 IN_APP = {"frames": frames("@/lib/libnotes.so < art_quick_generic_jni_trampoline")}
 NOT_MOVED = {"code": "SEGV_MAPERR"}
-INSTANCE_SWEEP = RunFacts(rival="gc", has_references=True)
 # For each `when` in order: a crash that it matches, and a change after which it must not.
 CASES = {
     "stale-declaring-class": [
@@ -230,7 +233,7 @@ def test_every_built_in_rule_has_a_case():
 
 @each_case
 def test_a_signature_fires(name, example, change):
-    diagnosis = KNOWLEDGE.diagnose(example, hooked=True, run=INSTANCE_SWEEP)
+    diagnosis = KNOWLEDGE.diagnose(example, hooked=True, run=run_for(name))
 
     assert diagnosis.name == name
     assert diagnosis.lines()[-1].startswith(
@@ -240,7 +243,7 @@ def test_a_signature_fires(name, example, change):
 
 @each_case
 def test_a_near_miss_does_not(name, example, change):
-    found = name_of(replace(example, **change), hooked=True, run=INSTANCE_SWEEP)
+    found = name_of(replace(example, **change), hooked=True, run=run_for(name))
 
     assert found != name
     assert found in (None, "stale-class-or-object")
@@ -252,6 +255,7 @@ def test_a_near_miss_does_not(name, example, change):
         ("stale-declaring-class", RunFacts(gc_ran=False)),
         ("stale-declaring-class", RunFacts(class_moved=False)),
         ("stale-declaring-class", RunFacts(rival="call")),
+        ("stale-class-in-running-original", RunFacts(has_references=True)),
         ("stale-class-in-stack-trace", RunFacts(gc_ran=False)),
         ("stale-raw-reference", RunFacts(rival="unhook", gc_ran=False)),
         ("stale-class-or-object", RunFacts(gc_ran=False)),
@@ -271,6 +275,10 @@ def test_what_is_known_of_the_run_rules_a_cause_out(name, run):
 @pytest.mark.parametrize("run", [None, RunFacts(rival="gc", has_references=False)])
 def test_any_crash_in_pine_is_no_stale_reference(run):
     assert name_of(crash(IN_PINE), run=run) is None
+
+
+def test_a_failed_cast_under_reflection_is_no_stale_class():
+    assert name_of(crash(f"MterpCheckCast < {INVOKE}"), hooked=True) is None
 
 
 def test_in_a_live_run_the_builds_library_is_the_framework():
