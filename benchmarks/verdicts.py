@@ -11,7 +11,8 @@ from pytest_arthook.agent.victims import chosen_victims
 from pytest_arthook.api.session import open_target
 from pytest_arthook.scenarios.hammer import Load, run_load
 from pytest_arthook.scenarios.moving_gc import stress_calls
-from pytest_arthook.sweep.sweep import Reach, sweep
+from pytest_arthook.sweep.reach import Reach
+from pytest_arthook.sweep.sweep import sweep
 
 FURTHER_TESTS = 10
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pytest_arthook.devices.app import App
     from pytest_arthook.devices.device import Device
     from pytest_arthook.devices.logcat import Logcat, LogLine
-    from pytest_arthook.plugin.markers import moving_gc_stress, reproduces
+    from pytest_arthook.plugin.markers import interleave, moving_gc_stress, reproduces
     from pytest_arthook.results.findings import Finding
     from pytest_arthook.results.judge import Answer, Grade
     from pytest_arthook.results.outcome import Outcome
@@ -67,6 +67,7 @@ __all__ = [
     "compare",
     "hammer",
     "hookimpl",
+    "interleave",
     "moving_gc_stress",
     "reproduces",
     "sweep",
@@ -88,7 +89,7 @@ _NAMES_IN = {
     "devices.app": "App",
     "devices.device": "Device",
     "devices.logcat": "LogLine Logcat",
-    "plugin.markers": "moving_gc_stress reproduces",
+    "plugin.markers": "interleave moving_gc_stress reproduces",
     "results.findings": "Finding",
     "results.judge": "Answer Grade",
     "results.outcome": "Outcome",

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,11 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.*;
 
 /**
- * usage: Instrumenter IN.jar OUT.jar SITES.tsv
+ * usage: Instrumenter IN.jar OUT.jar SITES.tsv [fields]
  *
  * <p>Calls {@code Probe.hit} wherever ART can suspend a thread. A site's id is its row in the table.
+ * With {@code fields} it also calls {@code Trap.touch} before each access to a field or a monitor. Those
+ * sites come last, so that the others have the same ids either way.
  */
 public final class Instrumenter implements Opcodes {
     private static final String[] PRIMITIVES =
@@ -47,7 +50,8 @@ public final class Instrumenter implements Opcodes {
                 ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(Paths.get(arguments[1])))) {
             Instrumenter instrumenter = new Instrumenter(table);
             eachOwnClass(entries, instrumenter::noteNativeMethods);
-            eachOwnClass(entries, instrumenter::probe);
+            eachOwnClass(entries, classFile -> instrumenter.probe(classFile, false));
+            if (arguments.length > 3) eachOwnClass(entries, classFile -> instrumenter.probe(classFile, true));
             for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
                 out.putNextEntry(new ZipEntry(entry.getKey()));
                 out.write(entry.getValue());
@@ -81,29 +85,29 @@ public final class Instrumenter implements Opcodes {
         return classFile;
     }
 
-    private byte[] probe(byte[] classFile) throws Exception {
+    private byte[] probe(byte[] classFile, boolean accesses) throws Exception {
         ClassNode type = new ClassNode();
         new ClassReader(classFile).accept(type, 0);
-        for (MethodNode method : type.methods) probe(type, method);
+        for (MethodNode method : type.methods) probe(type, method, accesses);
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
         return writer.toByteArray();
     }
 
-    private void probe(ClassNode type, MethodNode method) throws Exception {
-        Map<AbstractInsnNode, String> variables = Variables.ofAllocations(type.name, method);
+    private void probe(ClassNode type, MethodNode method, boolean accesses) throws Exception {
+        Map<AbstractInsnNode, String> variables = accesses ? Collections.emptyMap() : Variables.ofAllocations(type.name, method);
         Set<LabelNode> passed = new HashSet<>();
         int line = 0;
         for (AbstractInsnNode step : method.instructions.toArray()) {
             if (step instanceof LabelNode) passed.add((LabelNode) step);
             if (step instanceof LineNumberNode) line = ((LineNumberNode) step).line;
-            String[] kindAndTarget = describe(step, passed);
+            String[] kindAndTarget = accesses ? describeAccess(step) : describe(step, passed);
             if (kindAndTarget == null) continue;
             writeRow(type.name.replace('/', '.'), method.name, method.desc, type.sourceFile, "" + line,
                     kindAndTarget[0], kindAndTarget[1], variables.get(step), callsNative(step) ? "1" : "");
             InsnList hit = new InsnList();
             hit.add(new LdcInsnNode(nextSite++));
-            hit.add(new MethodInsnNode(INVOKESTATIC, "arthook/Probe", "hit", "(I)V"));
+            hit.add(new MethodInsnNode(INVOKESTATIC, accesses ? "arthook/Trap" : "arthook/Probe", accesses ? "touch" : "hit", "(I)V"));
             // Stack maps name a new object by the label on its instruction, which must stay there.
             if (step.getOpcode() == NEW) {
                 method.instructions.insert(step, hit);
@@ -136,6 +140,18 @@ public final class Instrumenter implements Opcodes {
             default:
                 return jumpTargets(step).stream().anyMatch(passed::contains) ? new String[] {"loop", ""} : null;
         }
+    }
+
+    private static String[] describeAccess(AbstractInsnNode step) {
+        int opcode = step.getOpcode();
+        if (step instanceof FieldInsnNode) {
+            FieldInsnNode field = (FieldInsnNode) step;
+            return new String[] {opcode == GETFIELD || opcode == GETSTATIC ? "read" : "write", nameOf(field.owner) + "." + field.name};
+        }
+        if (opcode >= IALOAD && opcode <= SALOAD) return new String[] {"read", "an array's element"};
+        if (opcode >= IASTORE && opcode <= SASTORE) return new String[] {"write", "an array's element"};
+        if (opcode == MONITORENTER) return new String[] {"lock", ""};
+        return opcode == MONITOREXIT ? new String[] {"unlock", ""} : null;
     }
 
     private static List<LabelNode> jumpTargets(AbstractInsnNode step) {

@@ -20,7 +20,7 @@ public final class InstanceVictim implements Victim {
 
     @Override
     public long call(int x) {
-        return victim(new int[] {x});
+        return Probe.watched(this).victim(Probe.watched(new int[] {x}));
     }
 
     @Override

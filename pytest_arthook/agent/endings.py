@@ -18,6 +18,8 @@ STATUS_OF_SIGNAL_0 = 128
 SENT_FOR_ITS_STACK = (
     "this is no crash: the thread that seemed stuck was sent SIGABRT, for its stack"
 )
+# How the referee of pause.c begins the message that it aborts with.
+_DEADLOCK = "arthook: deadlock: "
 
 
 def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Transcript) -> Ending:
@@ -95,4 +97,7 @@ def _with_evidence(target: Target, ending: Ending, evidence: CrashEvidence | Non
     if ending.outcome is Outcome.HUNG and crash.signal == "SIGABRT" and not crash.abort_message:
         crash = replace(crash, notes=(*crash.notes, SENT_FOR_ITS_STACK))
     ending = replace(ending, crash=crash, tombstone=evidence.tombstone)
+    if (said := crash.abort_message or "").startswith(_DEADLOCK):
+        return replace(ending, outcome=Outcome.HUNG, detail=said.removeprefix(_DEADLOCK))
+    ending = replace(ending, thread=crash.thread or "")
     return replace(ending, detail=ending.signature) if ending.outcome is Outcome.CRASHED else ending

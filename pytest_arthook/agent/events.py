@@ -43,6 +43,7 @@ class Event:
             self.text("detail"),
             exception=self.text("exception") or None,
             java_stack=self.text("stack"),
+            thread=self.text("thread"),
         )
 
 

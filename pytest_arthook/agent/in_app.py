@@ -77,7 +77,7 @@ class AppLauncher:
         arguments = base64.urlsafe_b64encode("\0".join(launch.arguments).encode()).decode()
         component = f"{app.package}/{RUNNER}"
         # An app with no library of its own would run under the device's first ABI.
-        abi = ("--abi", launch.abi_on(device))
+        abi = ("--abi", launch.abi)
         command = ["am", "instrument", "-w", "-r", *abi, "-e", "arguments", arguments, component]
         try:
             with device.spawn(command) as am:
@@ -87,12 +87,16 @@ class AppLauncher:
                 app.dismiss_dialogs()
 
     def _app(self, device: Device, launch: Launch) -> App:
-        jars, libraries = [program.jar for program in (agent_program(), *launch.programs)], []
+        jars = [program.jar for program in (agent_program(), *launch.programs)]
         if (build := launch.build) is not None:
-            jars.append(build.jar(probed=launch.probed))
-            libraries = build.libraries(launch.abi_on(device))
+            jars.append(build.jar(launch.probes))
         apk = host_apk(
-            jars, launch.victims.dex, libraries, debuggable=self._debuggable, owner=self._owner
+            jars,
+            launch.victims.dex,
+            launch.libraries,
+            abi=launch.abi,
+            debuggable=self._debuggable,
+            owner=self._owner,
         )
         if (key := (device.name, apk.package)) not in self._apps:
             self._apps[key] = self._installed.enter_context(
@@ -104,7 +108,7 @@ class AppLauncher:
 def _require_what_it_needs(device: Device, launch: Launch) -> None:
     scenario = launch.settings["scenario"]
     is_stress = scenario.startswith("arthook.stress.") and not scenario.endswith("UserMain")
-    if (is_stress or launch.probed) and device.api <= LAST_API_WITHOUT_MOVING_GC:
+    if (is_stress or launch.probes) and device.api <= LAST_API_WITHOUT_MOVING_GC:
         raise DeviceError(
             device.name,
             "up to Android 7 no GC moves a class in an app that is in use, and an app cannot "

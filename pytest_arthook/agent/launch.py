@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
-from pytest_arthook.builds.build import Build
+from pytest_arthook.builds.build import Build, Probes
 from pytest_arthook.builds.programs import Program, agent_program
 from pytest_arthook.builds.staging import stage_file, stage_folder
 from pytest_arthook.devices.device import Device
@@ -23,16 +24,13 @@ class Launch:
     """All that one agent process needs. With no build it is a control run."""
 
     build: Build | None
-    probed: bool
+    probes: Probes
     programs: tuple[Program, ...]
     victims: Program
     settings: Mapping[str, str]
-    control_abi: str | None = None
-
-    def abi_on(self, device: Device) -> str:
-        if self.build is not None:
-            return self.build.abi_for(device.name, device.info.abis)
-        return self.control_abi or device.info.abis[0]
+    abi: str
+    # The build's, and ours.
+    libraries: tuple[Path, ...]
 
     @property
     def arguments(self) -> list[str]:
@@ -59,15 +57,15 @@ Launcher = Callable[[Device, Launch], AbstractContextManager[AgentProcess]]
 def app_process_command(device: Device, launch: Launch) -> tuple[list[str], dict[str, str]]:
     """Stages what the launch needs, and returns its words and environment."""
     jars = [stage_file(device, program.jar) for program in (agent_program(), *launch.programs)]
-    abi, options, env = launch.abi_on(device), [ROOM_AFTER_GC], {}
-    is_64_bit = "64" in abi
+    options, env = [ROOM_AFTER_GC], {}
+    is_64_bit = "64" in launch.abi
     if launch.build is not None:
-        jars.append(stage_file(device, launch.build.jar(probed=launch.probed)))
-        libraries = stage_folder(device, launch.build.libraries(abi))
-        options.append(f"-Djava.library.path={libraries}:/system/lib{'64' if is_64_bit else ''}")
-        # It puts the build's libraries before the system's everywhere, so only if need be.
-        if device.api < FIRST_API_WITH_NAMESPACES or device.info.is_lab:
-            env["LD_LIBRARY_PATH"] = libraries
+        jars.append(stage_file(device, launch.build.jar(launch.probes)))
+    libraries = stage_folder(device, launch.libraries)
+    options.append(f"-Djava.library.path={libraries}:/system/lib{'64' if is_64_bit else ''}")
+    # It puts the build's libraries before the system's everywhere, so only if need be.
+    if device.api < FIRST_API_WITH_NAMESPACES or device.info.is_lab:
+        env["LD_LIBRARY_PATH"] = libraries
     if device.api <= LAST_API_WITHOUT_MOVING_GC:
         options.append("-Xgc:SS")
     victims = f"victims_dex={stage_file(device, launch.victims.dex)}"

@@ -1,8 +1,9 @@
 """Launches the agent once, and again if something from outside kept it from an answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pytest_arthook.agent.endings import ending_after_loss, ending_of
 from pytest_arthook.agent.events import Transcript, listen
@@ -11,6 +12,7 @@ from pytest_arthook.agent.launch import Launch
 from pytest_arthook.agent.said import Said
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victims_program
+from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.programs import Program
 from pytest_arthook.core import progress
 from pytest_arthook.core.errors import DeviceError, DeviceLost
@@ -19,8 +21,11 @@ from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.results.findings import guard_findings
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import Result
+from pytest_arthook.toolchain.trap import trap_library
 
 Setting = str | int | Sequence[str | int]
+# Says, from what a process reported, what it was being put through as it ended.
+Facts = Callable[[Transcript], RunFacts]
 
 EXIT_TIMEOUT_S = 30
 RETRIES = 2
@@ -50,11 +55,13 @@ def launch_agent(
     scenario: str,
     settings: Mapping[str, Setting],
     *,
-    probed: bool = False,
+    probes: Probes = Probes.NONE,
+    files: Iterable[Path] = (),
+    facts: Facts = lambda transcript: RunFacts(),
     programs: Iterable[Program] = (),
     start_framework: bool = True,
 ) -> Execution:
-    """Has a new process run the Java class `scenario`."""
+    """Has a new process run the Java class `scenario`. `files` go beside the libraries."""
     every: dict[str, Setting] = {
         "scenario": scenario,
         "stall_ms": int(target.stall_s * 1000),
@@ -66,10 +73,12 @@ def launch_agent(
         every["adapter"] = target.build.adapter_class
         every.update({f"option.{key}": value for key, value in target.build.options.items()})
     texts = {key: _text(value) for key, value in every.items()}
+    own = target.build.libraries(target.abi) if target.build else []
+    libraries = (*own, *filter(None, [trap_library(target.abi)]), *files)
     victims = victims_program(target.registry)
-    launch = Launch(target.build, probed, tuple(programs), victims, texts, target.control_abi)
+    launch = Launch(target.build, probes, tuple(programs), victims, texts, target.abi, libraries)
     for retries in range(RETRIES + 1):
-        execution, is_there = _attempt(target, launch)
+        execution, is_there = _attempt(target, launch, facts)
         ending = execution.ending
         if not is_there or not (
             ending.outcome is Outcome.DEVICE_LOST or ending.detail == OF_A_STOP
@@ -103,7 +112,7 @@ def _text(value: Setting) -> str:
     return str(int(value)) if isinstance(value, int) else ",".join(map(str, value))
 
 
-def _attempt(target: Target, launch: Launch) -> tuple[Execution, bool]:
+def _attempt(target: Target, launch: Launch, facts: Facts) -> tuple[Execution, bool]:
     """The execution, and whether the device is there after it."""
     transcript, log, is_there = Transcript(), target.log.since_now(), True
     try:
@@ -119,10 +128,12 @@ def _attempt(target: Target, launch: Launch) -> tuple[Execution, bool]:
         ending = ending_after_loss(target, log, transcript, lost)
         with suppress(DeviceError):
             log.resume()
-    return _with_log(target, log, transcript, ending), is_there
+    return _with_log(target, log, transcript, ending, facts(transcript)), is_there
 
 
-def _with_log(target: Target, log: Logcat, transcript: Transcript, ending: Ending) -> Execution:
+def _with_log(
+    target: Target, log: Logcat, transcript: Transcript, ending: Ending, facts: RunFacts
+) -> Execution:
     said = Said((line for line in log if line.pid == transcript.pid), target.knowledge)
 
     def completed(ending: Ending) -> Ending:
@@ -131,9 +142,10 @@ def _with_log(target: Target, log: Logcat, transcript: Transcript, ending: Endin
         if ending.outcome is Outcome.FAILED_TO_START:
             ending = replace(ending, warnings=said.warnings)
         if ending.crash is not None and ending.outcome is Outcome.CRASHED:
-            hooked, run = target.build is not None, RunFacts(collector=said.collector)
+            hooked = target.build is not None
+            known = replace(facts, collector=said.collector, has_jit=target.has_jit)
             diagnosis = target.knowledge.diagnose(
-                ending.crash, log=said.messages, hooked=hooked, run=run
+                ending.crash, log=said.messages, hooked=hooked, run=known
             )
             ending = replace(ending, diagnosis=diagnosis)
         return excused(replace(ending, log=log.text()), target, transcript, said.messages)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from pytest_arthook.agent.launch import Launcher, under_app_process
 from pytest_arthook.agent.victims import victims_program
-from pytest_arthook.builds.build import Build
+from pytest_arthook.builds.build import Build, Probes
 from pytest_arthook.core import clock
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import Knowledge
@@ -37,6 +37,8 @@ class Target:
     reconnect_s: float = DEFAULT_RECONNECT_S
     trust_hammer: bool = False
     ballast: bool = True
+    # None where that is not known.
+    has_jit: bool | None = None
     # Given what a process said as it failed, names what it needs and a lab lacks.
     gap_in: Callable[[str], str | None] = field(default=lambda said: None)
     # Stands for Ctrl-C, which only the main thread hears.
@@ -47,12 +49,21 @@ class Target:
     # With no build, the ABI to run under, if not the device's first.
     control_abi: str | None = None
 
-    def prepared(self, *, probed: bool) -> "Target":
+    @property
+    def abi(self) -> str:
+        abis = self.device.info.abis
+        return (
+            self.build.abi_for(self.device.name, abis)
+            if self.build
+            else self.control_abi or abis[0]
+        )
+
+    def prepared(self, probes: Probes) -> "Target":
         """Does any dexing now, so that a first launch's timeout is not spent on it."""
         victims_program(self.registry)
         if self.build is not None:
-            self.build.jar(probed=False)
-            self.build.jar(probed=probed)
+            self.build.jar(Probes.NONE)
+            self.build.jar(probes)
         return self
 
     def within(self, timeout_s: float) -> "Target":
@@ -65,9 +76,7 @@ class Target:
 
     def without_framework(self, timeout_s: float) -> "Target":
         """For a control run, which has time of its own, in the runtime that the build had."""
-        device = self.device
-        abi = self.build.abi_for(device.name, device.info.abis) if self.build else self.control_abi
-        return replace(self, build=None, control_abi=abi).within(timeout_s)
+        return replace(self, build=None, control_abi=self.abi).within(timeout_s)
 
     def replay(self, command: str, *arguments: str) -> str:
         words = ["arthook", command, *self.replay_arguments]

@@ -9,16 +9,34 @@ from pytest_arthook.core.registry import Registry, by_name
 from pytest_arthook.core.resources import device_app
 
 DEFAULT_VICTIM = "static"
-_BUILT_IN = (
-    Victim(DEFAULT_VICTIM, device_app("victims", "StaticVictim.java")),
-    Victim("instance", device_app("victims", "InstanceVictim.java")),
+# The name of each, its class, and whether a call of it holds any object.
+_KINDS = (
+    (DEFAULT_VICTIM, "Static", False),
+    ("instance", "Instance", True),
+    ("object-result", "ObjectResult", True),
+    ("constructor", "Constructor", True),
+    ("interface", "Interface", True),
+    ("override", "Override", True),
+    ("super", "Super", True),
+    ("synchronized", "Synchronized", True),
+    ("native", "Native", False),
 )
+_BUILT_IN = [Victim(name, device_app("victims", f"{kind}Victim.java")) for name, kind, _ in _KINDS]
 # For a scenario that relies on its victim's signature, so that no user's can take its place.
 _PRIVATE = (device_app("victims", "RaceVictim.java"),)
 
 
 def victim_names(registry: Registry) -> list[str]:
     return list(_by_name(registry))
+
+
+def users_victims(registry: Registry) -> list[str]:
+    return [victim.name for victim in reversed(registry.victims())]
+
+
+def has_references(registry: Registry, name: str) -> bool | None:
+    """None for a user's victim."""
+    return None if name in users_victims(registry) else next(x[2] for x in _KINDS if x[0] == name)
 
 
 def chosen_victims(registry: Registry, wanted: Sequence[str]) -> tuple[str, ...]:

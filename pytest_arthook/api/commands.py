@@ -6,6 +6,7 @@ Bad input raises an `ArthookError`. Trouble during the run is in the report, as 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from typing_extensions import Unpack
@@ -19,14 +20,16 @@ from pytest_arthook.api.session import Session, Unit, reporting
 from pytest_arthook.compare.pair import DEFAULT_RUNS, Question, compare_pair
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
-from pytest_arthook.results.result import MOVING_GC, Result
+from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
+from pytest_arthook.results.rivals import Rival, Stage, rivals_named, stages_named
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.scenarios import user_main
 from pytest_arthook.scenarios.catalogue import run_named, scenario_names
 from pytest_arthook.scenarios.hammer import Load
 from pytest_arthook.scenarios.moving_gc import hammer_alone
-from pytest_arthook.sweep.sweep import Reach, replay_site
+from pytest_arthook.sweep.reach import Reach
+from pytest_arthook.sweep.replay import replay_site
 from pytest_arthook.sweep.sweep import sweep as sweep_target
 
 
@@ -62,17 +65,21 @@ def sweep(
     build: BuildSource,
     *,
     victims: Sequence[str] | None = None,
+    rivals: Sequence[str] | None = None,
+    stages: Sequence[str] | None = None,
+    skip: Sequence[str] | None = None,
+    exhaustive: bool = False,
     site: str | None = None,
     ballast: bool = True,
     known: str | Path | None = None,
     update_known: bool = False,
     **options: Unpack[Options],
 ) -> Report:
-    """Finds every place in a build where a GC does harm. `site` arms only that one."""
+    """Finds every place in a build where a rival does harm. `site` arms only that one."""
 
-    def work(target: Target) -> Result:
-        target = replace(target, ballast=ballast)
-        return sweep_target(target, reach) if site is None else replay_site(target, reach, site)
+    def work(reach: Reach, slot: Slot) -> list[Result]:
+        target = replace(rig.target(slot, rig.plan.builds[0]), ballast=ballast)
+        return [sweep_target(target, reach) if site is None else replay_site(target, reach, site)]
 
     with reporting(options) as session:
         if site is not None and known is not None:
@@ -80,8 +87,21 @@ def sweep(
         gate = Gate(known, update=update_known)
         with session.rig([framework(build)]) as rig:
             gate.require_scenarios(rig.registry)
-            reach = Reach(chosen_victims(rig.registry, listed(victims)))
-            _perform(session, rig, "sweep", MOVING_GC, work, gate.expected)
+            whole = _reach(rig, victims, rivals, stages, skip, exhaustive or known is not None)
+            if site is not None and len(whole.rivals) > 1:
+                raise UsageError("--site takes one rival")
+            # The GC's windows and the others' are those of two scenarios.
+            units = [
+                Unit(
+                    scenario_of(each),
+                    "sweep[{}]" if each == (Rival.GC,) else "sweep[interleavings-{}]",
+                    partial(work, replace(whole, rivals=each)),
+                    [gate.expected],
+                )
+                for _, group in groupby(whole.rivals, lambda rival: rival is Rival.GC)
+                if (each := tuple(group))
+            ]
+            session.perform(rig, units)
         changes = gate.close(session)
     return Report(tuple(session.records), changes, tuple(session.problems))
 
@@ -92,6 +112,10 @@ def compare(
     *,
     window: str | None = None,
     victims: Sequence[str] | None = None,
+    rivals: Sequence[str] | None = None,
+    stages: Sequence[str] | None = None,
+    skip: Sequence[str] | None = None,
+    exhaustive: bool = False,
     runs: int = DEFAULT_RUNS,
     calls: int = Load.calls,
     threads: int = Load.threads,
@@ -108,10 +132,10 @@ def compare(
         if specs[0].id == specs[1].id:
             specs = [replace(specs[0], name="repro"), replace(specs[1], name="fixed")]
         with session.rig(specs) as rig:
-            reach = Reach(chosen_victims(rig.registry, listed(victims)))
+            reach = _reach(rig, victims, rivals, stages, skip, exhaustive)
             asked = Question(reach, Load(calls, threads, reach.victims[0]), window, runs)
             expected = [Expectation(is_repro=True), NOTHING_EXPECTED]
-            session.perform(rig, [Unit(MOVING_GC, "compare[{}]", work, expected)])
+            session.perform(rig, [Unit(scenario_of(reach.rivals), "compare[{}]", work, expected)])
     return CompareReport(tuple(session.records), problems=tuple(session.problems))
 
 
@@ -155,15 +179,31 @@ def run_main(
     return Report(tuple(session.records), problems=tuple(session.problems))
 
 
+def _reach(
+    rig: Rig,
+    victims: Sequence[str] | None,
+    rivals: Sequence[str] | None,
+    stages: Sequence[str] | None,
+    skip: Sequence[str] | None,
+    exhaustive: bool,
+) -> Reach:
+    return Reach(
+        chosen_victims(rig.registry, listed(victims)),
+        stages_named(listed(stages)) or tuple(Stage),
+        rivals_named(listed(rivals)) or (Rival.GC,),
+        listed(skip),
+        exhaustive,
+    )
+
+
 def _perform(
     session: Session,
     rig: Rig,
     command: str,
     scenario: str,
     work: Callable[[Target], Result],
-    expected: Expectation = NOTHING_EXPECTED,
 ) -> None:
     def on(slot: Slot) -> list[Result]:
         return [work(rig.target(slot, rig.plan.builds[0]))]
 
-    session.perform(rig, [Unit(scenario, f"{command}[{{}}]", on, [expected])])
+    session.perform(rig, [Unit(scenario, f"{command}[{{}}]", on, [NOTHING_EXPECTED])])

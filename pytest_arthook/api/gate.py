@@ -11,9 +11,9 @@ from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.results.judge import Expectation, Grade, judge
 from pytest_arthook.results.known import Key, keys_of
-from pytest_arthook.results.result import Result
 from pytest_arthook.rig.known_file import read_known, require_scenarios, update_known
 from pytest_arthook.scenarios.catalogue import scenario_names
+from pytest_arthook.scenarios.moving_gc import GoesOn
 
 
 class Gate:
@@ -35,8 +35,9 @@ class Gate:
         if self._path and self._keys:
             require_scenarios(self._path, self._keys, scenario_names(registry))
 
-    def goes_on(self, swept: Result) -> bool:
-        return self._update or while_known(self.expected)(swept)
+    @property
+    def goes_on(self) -> GoesOn | None:
+        return (lambda swept: True) if self._update else while_known(self.expected)
 
     def close(self, session: Session) -> tuple[str, ...]:
         """Updates the file if that was asked for, and says what changed."""

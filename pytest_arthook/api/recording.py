@@ -43,11 +43,11 @@ def record(
     return Record(subject, result, judge(result, expected), duration_s, (*saved, *result.files))
 
 
-def while_known(expected: Expectation) -> GoesOn:
+def while_known(expected: Expectation) -> GoesOn | None:
     """A stress goes on past findings that are all known, as a new one may lie beyond."""
 
     def goes_on(swept: Result) -> bool:
         judgement = judge(swept, Expectation(expected.known))
         return judgement.grade is not Grade.FINDING
 
-    return goes_on
+    return None if expected.known is None else goes_on

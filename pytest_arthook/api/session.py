@@ -16,7 +16,7 @@ from pytest_arthook.core.errors import host_errors
 from pytest_arthook.core.text import printable
 from pytest_arthook.results.judge import Expectation
 from pytest_arthook.results.record import Record, Subject, unfinished_record
-from pytest_arthook.results.result import Result
+from pytest_arthook.results.result import CutShort, Result
 from pytest_arthook.rig.plan import make_plan
 from pytest_arthook.rig.registry import load_registry
 from pytest_arthook.rig.rig import Rig
@@ -106,7 +106,11 @@ def open_target(device: str, build: BuildSource | None = None) -> Iterator[Targe
 def _perform_on(rig: Rig, slot: Slot, units: Sequence[Unit], records: list[Record]) -> None:
     for unit in units:
         started, builds = clock.now(), rig.plan.builds
-        results = attempt(unit.scenario, partial(unit.work, slot))
+        try:
+            results, interruption = attempt(unit.scenario, partial(unit.work, slot)), None
+        except CutShort as cut:
+            # Of a pair, it is not known whose it is.
+            results, interruption = [cut.result] if len(builds) == 1 else [], cut
         # Trouble gives one result, which goes on the last build, as a pair's verdict does.
         for at in range(-len(results), 0):
             build = builds[at]
@@ -116,3 +120,5 @@ def _perform_on(rig: Rig, slot: Slot, units: Sequence[Unit], records: list[Recor
             records.append(made)
             if len(units) > 1:
                 progress.say(printable(f"{unit.scenario} on {slot.name}: {made.outcome}"))
+        if interruption:
+            raise interruption

@@ -1,7 +1,8 @@
 """A hook framework, ready to run: as shipped, and with probes."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from enum import IntEnum
+from functools import cache, cached_property
 from pathlib import Path
 
 from pytest_arthook.builds.adapters import CHOICE, choose_adapter
@@ -21,6 +22,15 @@ from pytest_arthook.toolchain import jvm, maven
 from pytest_arthook.toolchain.elf import read_library
 
 _ADAPTERS_SEE = ("Adapter", "Callback", "Hook", "PineOptions")
+
+
+class Probes(IntEnum):
+    """Which sites of a build's Java call the agent."""
+
+    NONE = 0
+    GC = 1
+    # Also at fields and monitors, which needs the trap library.
+    ALL = 2
 
 
 class Build:
@@ -70,25 +80,20 @@ class Build:
                 )
         return libraries
 
-    def jar(self, *, probed: bool) -> Path:
+    def jar(self, probes: Probes) -> Path:
         """The classes and the adapter, dexed."""
-        return self._probed_jar if probed else self._plain_jar
 
-    @cached_property
-    def _plain_jar(self) -> Path:
-        return cached("dex", self._key, lambda out: self._dex(self.classes, out)) / "build.jar"
-
-    @cached_property
-    def _probed_jar(self) -> Path:
         def make(out: Path) -> None:
-            instrument(self.classes, out / "probed.jar", out / "sites.tsv")
-            self._dex(out / "probed.jar", out)
+            if probes:
+                fields = probes is Probes.ALL
+                instrument(self.classes, out / "probed.jar", out / "sites.tsv", fields=fields)
+            self._dex(out / "probed.jar" if probes else self.classes, out)
 
-        return cached("dex", digest(self._key, INSTRUMENTER), make) / "build.jar"
+        key = digest(self._key, _instrumenter_key(), probes.name) if probes else self._key
+        return cached("dex", key, make) / "build.jar"
 
-    @cached_property
-    def sites(self) -> list[Site]:
-        return read_sites(self._probed_jar.with_name("sites.tsv"))
+    def sites_of(self, probes: Probes) -> list[Site]:
+        return read_sites(self.jar(probes).with_name("sites.tsv"))
 
     @cached_property
     def _key(self) -> str:
@@ -110,6 +115,11 @@ class Build:
                 f"the {self.adapter.name} adapter does not fit {self.id}: {error}"
             ) from None
         jvm.dex_jar([classes, adapter], out / "build.jar", [agent])
+
+
+@cache
+def _instrumenter_key() -> str:
+    return digest(INSTRUMENTER)
 
 
 def _files(part: Part, phone_abis: Collection[str]) -> list[Path]:

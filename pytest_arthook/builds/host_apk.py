@@ -29,6 +29,7 @@ def host_apk(
     victims: Path,
     libraries: Sequence[Path],
     *,
+    abi: str = "",
     debuggable: bool,
     owner: str = "",
 ) -> HostApk:
@@ -44,14 +45,18 @@ def host_apk(
         draft, aligned = out / "draft.apk", out / "aligned.apk"
         inputs = ("-M", out / "AndroidManifest.xml", "-I", jvm.manifest_resources())
         build_tool("aapt", "package", *inputs, "-F", draft)
-        _add_contents(draft, [runner, *jars], victims, libraries)
+        _add_contents(draft, [runner, *jars], victims, libraries, abi)
         # The installer extracts compressed libraries, so page size does not matter.
         build_tool("zipalign", "4", draft, aligned)
         sign(aligned, out / "host.apk")
 
     runner = compile_program([device_app("host", "Runner.java")]).jar
-    # Everything here is a cache entry, so its path stands for its content.
-    key = digest(device_app("host"), *map(str, (debuggable, owner, *jars, victims, *libraries)))
+    # The rest are cache entries, whose paths stand for their contents.
+    key = digest(
+        device_app("host"),
+        device_app("trap", "built"),
+        *map(str, (debuggable, owner, *jars, victims, *libraries)),
+    )
     package = f"arthook.host.h{key}"
     return HostApk(cached("apks", key, make) / "host.apk", package)
 
@@ -62,7 +67,7 @@ def sign(apk: Path, out: Path) -> None:
 
 
 def _add_contents(
-    apk: Path, jars: Sequence[Path], victims: Path, libraries: Sequence[Path]
+    apk: Path, jars: Sequence[Path], victims: Path, libraries: Sequence[Path], abi: str
 ) -> None:
     entries = [entry for jar in jars for entry in read_jar(jar).items()]
     dexes = [data for name, data in entries if name.endswith(".dex")]
@@ -72,7 +77,7 @@ def _add_contents(
     contents |= {
         f"classes{number if number > 1 else ''}.dex": data for number, data in enumerate(dexes, 1)
     }
-    contents |= {f"lib/{path.parent.name}/{path.name}": path.read_bytes() for path in libraries}
+    contents |= {f"lib/{abi}/{path.name}": path.read_bytes() for path in libraries}
     with zipfile.ZipFile(apk, "a", zipfile.ZIP_DEFLATED) as archive:
         for name, data in {**contents, "assets/victims.dex": victims.read_bytes()}.items():
             archive.writestr(name, data)

@@ -14,7 +14,7 @@ ASM = "org.ow2.asm:asm-analysis:9.8"
 INSTRUMENTER = device_app("instrumenter")
 
 
-def instrument(classes: Path, probed: Path, table: Path) -> None:
+def instrument(classes: Path, probed: Path, table: Path, *, fields: bool) -> None:
     asm = maven_jars(ASM)
     tool = cached(
         "instrumenter",
@@ -22,7 +22,9 @@ def instrument(classes: Path, probed: Path, table: Path) -> None:
         lambda out: jvm.javac(INSTRUMENTER.glob("*.java"), out, asm),
     )
     try:
-        jvm.java([tool, *asm], "Instrumenter", [classes, probed, table])
+        jvm.java(
+            [tool, *asm], "Instrumenter", [classes, probed, table, *(["fields"] if fields else [])]
+        )
     except ToolFailed as failure:
         said = failure.output.strip()[:500]
         raise BuildError(f"cannot put probes in it: {said}{jvm.remedy(said)}") from failure

@@ -55,10 +55,10 @@ def agent_program() -> Program:
     def make(out: Path) -> None:
         jvm.javac(agent.rglob("*.java"), out / "classes")
         write_jar(out / "classes.jar", read_tree(out / "classes"))
-        # The stand-in for Unsafe is for javac alone.
+        # The stand-ins for the platform are for javac alone.
         write_jar(
             out / "own.jar",
-            {n: d for n, d in read_jar(out / "classes.jar").items() if n[:4] != "sun/"},
+            {n: d for n, d in read_jar(out / "classes.jar").items() if n[:8] == "arthook/"},
         )
         _dex(out / "own.jar", out, [out / "classes.jar"])
 

@@ -2,18 +2,46 @@
 
 from dataclasses import dataclass
 
+NATIVE = "native"
+# ART cannot suspend a thread at these, so no GC can fall there.
+_ACCESSES = ("read", "write", "lock", "unlock")
+
 
 @dataclass(frozen=True)
 class Site:
     id: int
+    # Of a native site, its library.
     class_name: str
+    # Empty for a native site that no symbol covers.
     method: str
     descriptor: str
     file: str | None
     line: int | None
-    # call, new, array or loop
+    # call, new, array or loop; read, write, lock or unlock; or native
     kind: str
-    # The method that is called, or the type that is allocated.
+    # What is called, allocated or accessed; of a native site, its instruction.
     target: str
     variable: str | None
     calls_native: bool = False
+    # Of a native site, in its library.
+    offset: int | None = None
+
+    def __hash__(self) -> int:
+        return self.id
+
+    @property
+    def is_native(self) -> bool:
+        return self.kind == NATIVE
+
+    @property
+    def is_access(self) -> bool:
+        return self.kind in _ACCESSES
+
+    @property
+    def library(self) -> str | None:
+        return self.class_name if self.is_native else None
+
+    @property
+    def name(self) -> str:
+        """As a replay line has it."""
+        return f"{self.library}+{self.offset or 0:#x}" if self.is_native else str(self.id)

@@ -42,6 +42,26 @@ Victims = Annotated[
     list[str] | None,
     typer.Option("--victim", metavar="NAME", help="Only this victim. Repeatable."),
 ]
+Rivals = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rival",
+        metavar="NAME",
+        help="What another thread does at each site: gc (the default), call, unhook, hook, stack, "
+        "suspend or all. Repeatable.",
+    ),
+]
+Stages = Annotated[
+    list[str] | None,
+    typer.Option("--stage", metavar="NAME", help="Only install, call or remove. Repeatable."),
+]
+Skip = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PACKAGE-OR-LIBRARY", help="Put no probe in this. Repeatable."),
+]
+Exhaustive = Annotated[
+    bool, typer.Option("--exhaustive", help="Arm every site, even inside a window.")
+]
 Mode = Annotated[
     str,
     typer.Option(
@@ -121,6 +141,7 @@ Ballast = Annotated[
 OF_EVERY_DEVICE = ("devices", "mode", "lease_wait", "reconnect")
 OF_EVERY_BUILD = (*OF_EVERY_DEVICE, "plugins", "symbols", "results")
 OF_EVERY_STRESS = (*OF_EVERY_BUILD, "stall", "trust_hammer")
+OF_EVERY_SWEEP = (*OF_EVERY_STRESS, "victims", "rivals", "stages", "skip", "exhaustive")
 
 _Command = Callable[..., None]
 
@@ -142,6 +163,10 @@ def shared(*names: str) -> Callable[[_Command], _Command]:
         "stall": (Stall, Settings.stall_s),
         "trust_hammer": (TrustHammer, False),
         "victims": (Victims, None),
+        "rivals": (Rivals, None),
+        "stages": (Stages, None),
+        "skip": (Skip, None),
+        "exhaustive": (Exhaustive, False),
         "calls": (Calls, Load.calls),
         "threads": (Threads, Load.threads),
         "ballast": (Ballast, True),

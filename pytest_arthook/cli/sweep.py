@@ -23,7 +23,7 @@ def command(
     as_json: options.AsJson = False,
     **shared: Any,
 ) -> None:
-    """Find every place in a build where a GC does harm."""
+    """Find every place in a build where a GC, or another rival, does harm."""
     report, finish = answering(lambda: sweep(build, site=site, **shared), as_json)
     records = report.records
     content = {

@@ -1,9 +1,10 @@
-"""Finds one build's window in another build, whose lines, ids and packages may all differ."""
+"""Finds one build's window in another build, whose lines, offsets and packages may differ."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pytest_arthook.builds.site import Site
-from pytest_arthook.results.armings import Probed
+from pytest_arthook.results.armings import Arming, Probed
 from pytest_arthook.results.places import calls_gc
 from pytest_arthook.results.windows import Window
 
@@ -16,25 +17,33 @@ def counterparts(
 ) -> list[Probed]:
     """The other build's probes at the window's last site, where the stale value is used.
 
-    `sites` are all those of the window's build. Earlier sites may come and go with any edit.
-    If this one is gone, the work moved elsewhere.
+    Earlier sites may come and go with any edit. If this one is gone, the work moved elsewhere.
+    Offsets differ between builds, so a native site stands for all that are entered from the same
+    Java site. `sites` are all those of the window's build.
     """
-    last = _use_after(window.sites[0], sites) if window.self_provoked else window.sites[-1]
+    last = window.armings[-1]
+    if window.self_provoked:
+        last = replace(last, site=_use_after(last.site, sites))
     return [
         probed
         for probed in other_path
-        if (probed.arming.victim, probed.arming.step.stage) == (window.victim, window.stage)
-        and _identity(probed.arming.site) == _identity(last)
+        if probed.arming.place[:3] == last.place[:3] and _identity(probed.arming) == _identity(last)
     ]
 
 
 def overlap(window: Window, other: Window) -> bool:
-    return (window.victim, window.stage) == (other.victim, other.stage) and not set(
-        map(_identity, window.sites)
-    ).isdisjoint(map(_identity, other.sites))
+    return window.lead.place[:3] == other.lead.place[:3] and not set(
+        map(_identity, window.armings)
+    ).isdisjoint(map(_identity, other.armings))
 
 
-def _identity(site: Site) -> tuple[str, str, str]:
+def _identity(arming: Arming) -> tuple[str, ...]:
+    if not arming.site.is_native:
+        return _of_java(arming.site)
+    return ("native", *(_of_java(arming.entered_from) if arming.entered_from else ()))
+
+
+def _of_java(site: Site) -> tuple[str, str, str]:
     """Forks rename their own classes, so only the platform's are told apart by class."""
     if site.target.startswith(_PLATFORM_PREFIXES):
         return site.method, site.kind, site.target

@@ -3,15 +3,18 @@
 from dataclasses import dataclass, replace
 
 from pytest_arthook.agent.target import Target
+from pytest_arthook.builds.build import Probes
 from pytest_arthook.compare import confidence
 from pytest_arthook.compare.rulings import rule_on_windows
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.judge import judge
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import Result
+from pytest_arthook.results.rivals import Rival
 from pytest_arthook.results.verdicts import Comparison, HammerCounts, Ruling, Verdict, worst
-from pytest_arthook.scenarios.hammer import Load, hammer, run_load
-from pytest_arthook.sweep.sweep import Reach, sweep
+from pytest_arthook.scenarios.hammer import Load, hammer, hammer_each, run_load
+from pytest_arthook.sweep.reach import Reach
+from pytest_arthook.sweep.sweep import sweep
 
 DEFAULT_RUNS = 10
 UNEQUAL = (
@@ -37,8 +40,12 @@ class _Side:
 
 def compare_pair(repro: Target, fixed: Target, asked: Question) -> tuple[Result, Result]:
     """The result of each. The fixed build's has the comparison."""
-    old, new = (_Side(target, sweep(target, asked.reach)) for target in (repro, fixed))
-    sites, counts = repro.build.sites if repro.build else [], None
+    # Else a site that is asked about could be passed over in a window that is not.
+    is_exhaustive = asked.reach.exhaustive or asked.only_window is not None
+    old = _Side(repro, sweep(repro, asked.reach))
+    new = _Side(fixed, sweep(fixed, replace(asked.reach, exhaustive=is_exhaustive)))
+    is_unequal = any(window.self_provoked for window in old.result.windows)
+    sites, counts = repro.build.sites_of(Probes.GC) if repro.build and is_unequal else [], None
     rulings = rule_on_windows(sites, old.result, new.result, asked.only_window)
     if not old.result.windows:
         ruling, counts = _without_windows(old, new, asked, has_rulings=bool(rulings))
@@ -49,11 +56,10 @@ def compare_pair(repro: Target, fixed: Target, asked: Question) -> tuple[Result,
         rulings.append(Ruling(Verdict.NOT_REPRODUCED, f"--window {asked.only_window}", reason))
     elif asked.only_window is None and not new.result.findings and _all_fixed(rulings):
         # The repro has failed already; the fix must also outlast what probes cannot reach.
-        hammer(fixed, asked.load, new.result)
+        hammer_each(fixed, asked.load, new.result)
     rulings += _other_faults(new.result)
     if asked.only_window is None or new.result.trouble:
         rulings += [Ruling(Verdict.INCONCLUSIVE, "the fixed build", x) for x in new.result.doubts]
-    is_unequal = any(window.self_provoked for window in old.result.windows)
     new.result.comparison = Comparison(tuple(rulings), (UNEQUAL,) if is_unequal else (), counts)
     return old.result, new.result
 
@@ -86,7 +92,7 @@ def _without_windows(
         finding, seen = next(iter(repro.findings), None), judge(repro)
         reason = f"it must start and run unprovoked, but: {seen.outcome}: {seen.detail}"
         return Ruling(Verdict.INCONCLUSIVE, "the repro", reason, finding), None
-    if asked.only_window is not None or has_rulings:
+    if asked.only_window is not None or has_rulings or Rival.GC not in asked.reach.rivals:
         return Ruling(Verdict.NOT_REPRODUCED, "the repro", "no probe made it fault"), None
     if first := _first_fault(old, asked):
         return _by_hammer(old, new, asked, first)

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.compare.matching import counterparts, overlap
-from pytest_arthook.results.armings import Effect
+from pytest_arthook.results.armings import Effect, Probed
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.result import Result
+from pytest_arthook.results.rivals import Rival
 from pytest_arthook.results.verdicts import Ruling, Verdict
 from pytest_arthook.results.windows import Window
 
 
 def is_asked_about(window: Window, name: str | None) -> bool:
-    """`name` is a method with any site in the window, with or without its class and package."""
+    """`name` is a method, with or without its class and package, or a function or a library."""
     return name is None or any(
-        f".{site.class_name}.{site.method}".endswith(f".{name}") for site in window.sites
+        f".{site.class_name}.{site.method}".endswith(f".{name}") or name == site.library
+        for site in window.sites
     )
 
 
@@ -41,7 +43,7 @@ def _rule(
 ) -> Ruling:
     subject = str(window)
     probes = counterparts(window, sites, fixed.path or ())
-    faulty = {each.arming for each in probes if each.effect is Effect.FAULT}
+    faulty = {each.arming for each in probes if each.effect.is_in_window}
     for other in fixed.findings:
         if other.window is None:
             continue
@@ -51,7 +53,7 @@ def _rule(
             return Ruling(Verdict.NOT_FIXED, subject, f"still open: {other.summary}", other)
     if not probes:
         reason = (
-            "the fixed build has no such site; if the work moved, to native code for one, "
+            "the fixed build has no such site; if the work moved, into ART or libc for one, "
             "the window may have moved with it"
             if fixed.path
             else "the fixed build could not be swept"
@@ -60,6 +62,16 @@ def _rule(
     if unproven := [each for each in probes if not each.effect.is_proof]:
         reason = f"the fixed build's probe there proved nothing ({unproven[0].effect.value})"
         return Ruling(Verdict.INCONCLUSIVE, subject, reason, finding)
-    if all(each.effect is Effect.REFUSED for each in probes):
-        return Ruling(Verdict.FIXED, subject, "the guard refused the GC", finding)
-    return Ruling(Verdict.FIXED, subject, "the backup followed its class", finding)
+    return Ruling(Verdict.FIXED, subject, _how_it_is_safe(window, probes), finding)
+
+
+def _how_it_is_safe(window: Window, probes: Sequence[Probed]) -> str:
+    effects = {each.effect for each in probes}
+    if effects == {Effect.BLOCKED}:
+        return "the rival is blocked there"
+    if window.rival is not Rival.GC:
+        return "the rival does no harm there"
+    if Effect.MOVED not in effects:
+        return "the guard refused the GC"
+    is_about_class = window.ending.diagnosis and "class" in window.ending.diagnosis.name
+    return "the backup followed its class" if is_about_class else "it survived the move"

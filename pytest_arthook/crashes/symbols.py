@@ -43,7 +43,7 @@ class Symbols:
     @cached_property
     def _build_ids(self) -> dict[Path, str]:
         files = (path for folder in self._folders for path in sorted(folder.rglob("*.so*")))
-        return {path: _build_id(path) for path in files if _LIBRARY_NAME.search(path.name)}
+        return {path: build_id(path) for path in files if _LIBRARY_NAME.search(path.name)}
 
     @cached_property
     def _libraries(self) -> dict[str, Path]:
@@ -80,7 +80,7 @@ def _open_elf(file: BinaryIO) -> Any:
     return ELFFile(file)
 
 
-def _build_id(path: Path) -> str:
+def build_id(path: Path) -> str:
     try:
         with path.open("rb") as file:
             elf = _open_elf(file)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import pytest
 
+from pytest_arthook.agent.victims import victim_classes
 from pytest_arthook.builds.apk import Apk
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.config import find_config
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.devices import selectors
-from pytest_arthook.plugin.late_markers import ADVICE
-from pytest_arthook.plugin.markers import reproduces_markers, stress_marker
+from pytest_arthook.plugin.late_markers import ADVICE, STRESS_MARKERS
+from pytest_arthook.plugin.markers import interleave_markers, reproduces_markers, stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
@@ -75,7 +76,7 @@ class Cases:
 
     def _cases(self, metafunc: pytest.Metafunc) -> list[Case]:
         names, plan = set(metafunc.fixturenames), self._rig().plan
-        is_stressed = metafunc.definition.get_closest_marker("moving_gc_stress") is not None
+        is_stressed = any(map(metafunc.definition.get_closest_marker, STRESS_MARKERS))
         needs_device = is_stressed or "arthook_device" in names or borrows_device(metafunc)
         builds: Sequence[Build | Apk | None] = [None]
         if "arthook_app" in names:
@@ -110,12 +111,13 @@ class Cases:
 
     def _check_markers(self, item: pytest.Item, case: Case | None) -> None:
         names = getattr(item, "fixturenames", ())
-        marker = stress_marker(item)
-        if marker and not (case and case.slots and (case.build or not self._rig().plan.builds)):
-            raise UsageError(f"moving_gc_stress came too late: {ADVICE}")
-        if marker:
-            marker.check_victim(self._rig().registry)
-        if case and case.build is None and (marker or "arthook_build" in names):
+        stress = stress_marker(item)
+        victims = [str(each.victim) for each in interleave_markers(item)]
+        victims += [str(stress.victim)] if stress else []
+        if victims and not (case and case.slots and (case.build or not self._rig().plan.builds)):
+            raise UsageError(f"{STRESS_MARKERS[not stress]} came too late: {ADVICE}")
+        victim_classes(self._rig().registry, victims)
+        if case and case.build is None and (victims or "arthook_build" in names):
             example = "app.apk" if "arthook_app" in names else "my.aar, or --build sample:fixed"
             raise UsageError(f"it needs a build. Give --build {example}")
         for expectation in reproduces_markers(item):

@@ -4,7 +4,8 @@ from collections.abc import Generator
 
 import pytest
 
-MARKERS = ("moving_gc_stress", "reproduces")
+STRESS_MARKERS = ("moving_gc_stress", "interleave")
+MARKERS = (*STRESS_MARKERS, "reproduces")
 ACTED_ON = pytest.StashKey[set[str]]()
 ADVICE = (
     "put the marker on a pytest function, its class or its module. It cannot work on a parameter "

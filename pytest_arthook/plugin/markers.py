@@ -7,12 +7,12 @@ from typing import TypeVar
 
 import pytest
 
-from pytest_arthook.agent.victims import victim_classes
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.core.registry import Registry
+from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, rivals_named
 from pytest_arthook.scenarios.hammer import Load
 
 moving_gc_stress = pytest.mark.moving_gc_stress
+interleave = pytest.mark.interleave
 reproduces = pytest.mark.reproduces
 
 DEFAULT_TIMEOUT_S = 600
@@ -34,15 +34,28 @@ class StressMarker:
         for name in ("hammer", "probes", "ballast"):
             if not isinstance(getattr(self, name), bool):
                 raise UsageError(f"{name} must be True or False, not {getattr(self, name)!r}")
-        if not isinstance(self.timeout, int | float) or not self.timeout > 0:
-            raise UsageError(f"timeout must be a number of seconds, not {self.timeout!r}")
+        _require_seconds(self.timeout)
         self.load()
-
-    def check_victim(self, registry: Registry) -> None:
-        victim_classes(registry, [str(self.victim)])
 
     def load(self) -> Load:
         return Load(self.calls, self.threads, str(self.victim), self.hammer)
+
+
+@dataclass(frozen=True)
+class InterleaveMarker:
+    rival: str | Sequence[str] = "all"
+    victim: str = Load.victim
+    timeout: float = DEFAULT_TIMEOUT_S
+
+    def __post_init__(self) -> None:
+        _require_seconds(self.timeout)
+        if not self.rivals:
+            raise UsageError("it needs a rival")
+
+    @property
+    def rivals(self) -> tuple[Rival, ...]:
+        names = [self.rival] if isinstance(self.rival, str) else self.rival
+        return rivals_named(map(str, names), OTHER_RIVALS)
 
 
 @dataclass(frozen=True)
@@ -63,8 +76,17 @@ def stress_marker(node: pytest.Item) -> StressMarker | None:
     return StressMarker() if "arthook_stress" in getattr(node, "fixturenames", ()) else None
 
 
+def interleave_markers(node: pytest.Item) -> list[InterleaveMarker]:
+    return [_read(InterleaveMarker, mark) for mark in node.iter_markers("interleave")]
+
+
 def reproduces_markers(node: pytest.Item) -> list[ReproducesMarker]:
     return [_read(ReproducesMarker, mark) for mark in node.iter_markers("reproduces")]
+
+
+def _require_seconds(timeout: object) -> None:
+    if not isinstance(timeout, int | float) or not timeout > 0:
+        raise UsageError(f"timeout must be a number of seconds, not {timeout!r}")
 
 
 def _read(kind: type[_Marker], mark: pytest.Mark) -> _Marker:

@@ -67,6 +67,11 @@ def pytest_configure(config: pytest.Config) -> None:
     )
     config.addinivalue_line(
         "markers",
+        "interleave(rival, victim, timeout): before the body, pause a hook at each of its sites "
+        "while a rival thread calls, unhooks, hooks, takes its stack or suspends all threads",
+    )
+    config.addinivalue_line(
+        "markers",
         "reproduces(build, signature, devices): that build must fault under provocation",
     )
 

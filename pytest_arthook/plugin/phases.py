@@ -10,7 +10,7 @@ from pytest_arthook.core.errors import ArthookError, DeviceLost
 from pytest_arthook.core.text import printable
 from pytest_arthook.plugin.cases import case_of
 from pytest_arthook.plugin.late_markers import ACTED_ON
-from pytest_arthook.plugin.markers import stress_marker
+from pytest_arthook.plugin.markers import interleave_markers, stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
 from pytest_arthook.plugin.transport import attach
 from pytest_arthook.plugin.trial import Trial, Trouble
@@ -47,6 +47,9 @@ class Phases:
         if borrows_device(pyfuncitem):
             pyfuncitem.funcargs["device"] = trial.device
         acted_on = pyfuncitem.stash[ACTED_ON] = {"reproduces"}
+        for each in interleave_markers(pyfuncitem):
+            trial.interleave(each)
+            acted_on.add("interleave")
         if marker := stress_marker(pyfuncitem):
             trial.run_stress(marker)
             acted_on.add("moving_gc_stress")

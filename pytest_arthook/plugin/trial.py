@@ -12,7 +12,7 @@ import pytest
 from pytest_arthook.agent.target import Target
 from pytest_arthook.api.recording import attempt, record, while_known
 from pytest_arthook.builds.apk import Apk
-from pytest_arthook.builds.build import Build
+from pytest_arthook.builds.build import Build, Probes
 from pytest_arthook.core import clock
 from pytest_arthook.core.config import find_config
 from pytest_arthook.core.errors import ArthookError, UsageError, host_errors
@@ -21,17 +21,23 @@ from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.ui import LazyUi
 from pytest_arthook.plugin.cases import Case, case_of
-from pytest_arthook.plugin.markers import StressMarker, reproduces_markers, stress_marker
+from pytest_arthook.plugin.markers import (
+    InterleaveMarker,
+    StressMarker,
+    reproduces_markers,
+    stress_marker,
+)
 from pytest_arthook.reports.attachments import folder_of
 from pytest_arthook.results.judge import Expectation, Grade, Reproduction
 from pytest_arthook.results.known import Key
 from pytest_arthook.results.record import Record, Subject
-from pytest_arthook.results.result import MOVING_GC, Result
+from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.scenarios import user_main
 from pytest_arthook.scenarios.app_faults import app_faults
 from pytest_arthook.scenarios.catalogue import run_named
+from pytest_arthook.scenarios.interleavings import interleave
 from pytest_arthook.scenarios.moving_gc import StressFigures, hammer_alone, stress_calls
 
 
@@ -135,14 +141,23 @@ class Trial:
 
     def run_stress(self, marker: StressMarker) -> None:
         def work() -> Result:
-            target = self.target.prepared(probed=marker.probes).within(marker.timeout)
+            target = self.target.prepared(Probes.GC if marker.probes else Probes.NONE).within(
+                marker.timeout
+            )
             target = replace(target, ballast=marker.ballast)
             if not marker.probes:
                 return hammer_alone(target, marker.load())
-            goes_on = None if self._known is None else while_known(self.expected)
-            return stress_calls(target, marker.load(), goes_on)
+            return stress_calls(target, marker.load(), while_known(self.expected))
 
         self.figures = StressFigures.of(self.require_pass(MOVING_GC, work))
+
+    def interleave(self, marker: InterleaveMarker) -> None:
+        def work() -> Result:
+            target = self.target.prepared(Probes.ALL).within(marker.timeout)
+            goes_on = self._known is not None
+            return interleave(target, marker.rivals, str(marker.victim), goes_on=goes_on)
+
+        self.require_pass(INTERLEAVINGS, work, more=True)
 
     def run_scenario(self, name: str) -> None:
         registry, goes_on = self.rig.registry, while_known(self.expected)

@@ -9,6 +9,7 @@ from pytest_arthook.builds.site import Site
 from pytest_arthook.reports.summary import buckets
 from pytest_arthook.results.armings import Probed
 from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.interleaving import rows_of
 from pytest_arthook.results.judge import judge_alone
 from pytest_arthook.results.places import describe
 from pytest_arthook.results.record import UNFINISHED, Record
@@ -76,6 +77,7 @@ def result_json(result: Result) -> Json:
 def sweep_json(result: Result) -> Json:
     return {
         "sites_reached": result.sites_reached,
+        "coverage": asdict(result.coverage) if result.coverage else None,
         "windows": [
             {**_window(each.window), "replay": each.replay}
             for each in result.findings
@@ -132,17 +134,21 @@ def _window(window: Window) -> Json:
         "outcome": window.ending.outcome.value,
         "victim": window.victim,
         "stage": window.stage.value,
+        "rival": window.rival.value,
         "method": window.method,
         "description": str(window),
-        "sites": list(map(_site, window.sites)),
+        "sites": [{**_site(x), "passed_over": x in window.passed_over} for x in window.sites],
+        "threads": None if window.self_provoked else rows_of(window),
     }
 
 
 def _site(site: Site) -> Json:
     return {
         "id": site.id,
-        "class": site.class_name,
-        "method": site.method,
+        "class": None if site.is_native else site.class_name,
+        "library": site.library,
+        "offset": site.offset,
+        "method": site.method or None,
         "file": site.file,
         "line": site.line,
         "kind": site.kind,
@@ -157,6 +163,7 @@ def _paths(path: Sequence[Probed]) -> list[Json]:
         {
             "victim": victim,
             "stage": stage.value,
+            "rival": rival.value,
             "probes": [
                 {
                     "site": _site(each.arming.site),
@@ -167,5 +174,5 @@ def _paths(path: Sequence[Probed]) -> list[Json]:
                 for each in group
             ],
         }
-        for (victim, stage), group in groupby(path, lambda each: each.arming.place[:2])
+        for (victim, stage, rival), group in groupby(path, lambda each: each.arming.place[:3])
     ]

@@ -1,15 +1,14 @@
 """One HTML page that needs no other file and runs no script."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 from pytest_arthook.core.text import printable
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.reports.summary import buckets, matrix
+from pytest_arthook.results.interleaving import rows_of, side_by_side
 from pytest_arthook.results.record import Record
 
 
@@ -27,13 +26,7 @@ def html_report(records: Sequence[Record]) -> str:
         devices=devices,
         rows=rows,
         buckets=buckets(records),
-        stretches=_stretches,
+        side_by_side=side_by_side,
+        rows_of=rows_of,
     )
     return printable(page)
-
-
-def _stretches(probes: Sequence[dict[str, Any]]) -> list[list[dict[str, Any]]]:
-    """Adjacent probes that ended alike."""
-    return [
-        list(run) for _, run in groupby(probes, lambda each: (each["effect"], each["signature"]))
-    ]

@@ -1,17 +1,12 @@
 """One probe of a sweep: where it is armed, and what came of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.results.outcome import Ending
 from pytest_arthook.results.places import describe
-
-
-class Stage(str, Enum):
-    INSTALL = "install"
-    CALL = "call"
-    REMOVE = "remove"
+from pytest_arthook.results.rivals import Rival, Stage
 
 
 class Step(str, Enum):
@@ -40,25 +35,43 @@ _DURING = {
 
 
 @dataclass(frozen=True)
+class Onward:
+    """So many Java sites after a hit of another site. Hit 0 is the step's start."""
+
+    site: int
+    hit: int
+    sites: int
+
+
+@dataclass(frozen=True)
 class Arming:
-    """One GC, at the nth hit of a site in one step."""
+    """One rival, at the nth hit of a site in one step."""
 
     victim: str
     step: Step
     site: Site
     hit: int
+    rival: Rival = Rival.GC
     # It is for a process's first hook, so it must be the first arming of its process.
     needs_fresh_process: bool = False
+    # How to find a site in code that the framework makes anew for each hook.
+    onward: Onward | None = field(default=None, compare=False)
+    # Of a native site: the last Java site before it, by which another build's is matched.
+    entered_from: Site | None = field(default=None, compare=False)
+    # A native site that one hook reached and the one before did not.
+    is_sporadic: bool = field(default=False, compare=False)
 
     @property
     def key(self) -> str:
         """What `arthook sweep --site` takes."""
-        return f"{self.step.value}:{self.site.id}:{self.hit}"
+        if onward := self.onward:
+            return f"{self.step.value}:{onward.site}:{onward.hit}+{onward.sites}"
+        return f"{self.step.value}:{self.site.name}:{self.hit}"
 
     @property
-    def place(self) -> tuple[str, Stage, Site]:
+    def place(self) -> tuple[str, Stage, Rival, Site]:
         """The same for the armings of which one fault is enough."""
-        return self.victim, self.step.stage, self.site
+        return self.victim, self.step.stage, self.rival, self.site
 
     @property
     def spot(self) -> tuple[int, int]:
@@ -76,7 +89,10 @@ class Arming:
 class Effect(str, Enum):
     MOVED = "moved"
     REFUSED = "refused"
+    SURVIVED = "survived"
+    BLOCKED = "blocked"
     FAULT = "fault"
+    PASSED_OVER = "passed-over"
     UNMOVED = "unmoved"
     NOT_REACHED = "not-reached"
     GC_STUCK = "gc-stuck"
@@ -84,8 +100,17 @@ class Effect(str, Enum):
 
     @property
     def is_proof(self) -> bool:
-        """The site is safe: the build survived a move there, or its guard prevented one."""
-        return self in (Effect.MOVED, Effect.REFUSED)
+        """The site is safe: the build survived the rival there, or kept it from acting."""
+        return self in (Effect.MOVED, Effect.REFUSED, Effect.SURVIVED, Effect.BLOCKED)
+
+    @property
+    def is_in_window(self) -> bool:
+        return self in (Effect.FAULT, Effect.PASSED_OVER)
+
+    @property
+    def is_telling(self) -> bool:
+        """It shows where a window is or is not. A blocked site can lie in the midst of one."""
+        return self.is_in_window or (self.is_proof and self is not Effect.BLOCKED)
 
 
 @dataclass(frozen=True)

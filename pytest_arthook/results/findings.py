@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pytest_arthook.crashes.diagnosis import LogFinding
 from pytest_arthook.crashes.stack import format_crash
+from pytest_arthook.results.interleaving import side_by_side
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.windows import Window
 
@@ -30,7 +31,8 @@ class Finding:
         ending = self.ending
         lines = [self.summary, f"provoked by: {self.provocation}"]
         if self.window is not None and not self.window.self_provoked:
-            lines.append(f"armed probe: {self.window.armings[0]}")
+            lines += [f"armed probe: {self.window.lead}", "", side_by_side(self.window)]
+            lines += [] if ending.crash or ending.java_stack else [""]
         if ending.crash is not None:
             lines += ["", format_crash(ending.crash).rstrip(), ""]
         if ending.java_stack:

@@ -4,21 +4,23 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from pytest_arthook.results.armings import Stage
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import Result
+from pytest_arthook.results.rivals import Rival, Stage
 
 
 @dataclass(frozen=True)
 class WindowKey:
     victim: str
     stage: Stage
+    rival: Rival = Rival.GC
     # Tells apart the windows of one method that fail alike.
     nth: int = 1
 
     def __str__(self) -> str:
+        rival = "" if self.rival is Rival.GC else f", against {self.rival.value}"
         nth = f", window {self.nth}" if self.nth > 1 else ""
-        return f"{self.victim} victim, {self.stage.value}{nth}"
+        return f"{self.victim} victim, {self.stage.value}{rival}{nth}"
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _keys(result: Result) -> Iterator[Key]:
     for finding in result.findings:
         key = Key(plain(result.scenario), plain(finding.ending.signature), plain(finding.method))
         if window := finding.window:
-            first = WindowKey(window.victim, window.stage)
+            first = WindowKey(window.victim, window.stage, window.rival)
             seen[key := replace(key, window=first)] += 1
             key = replace(key, window=replace(first, nth=seen[key]))
         yield key
@@ -100,5 +102,5 @@ def _looked_for(key: Key, result: Result) -> bool:
     if key.scenario != result.scenario or result.doubts or result.skip_reason is not None:
         return False
     if key.window:
-        return (key.window.victim, key.window.stage) in scope.swept
+        return (key.window.victim, key.window.stage, key.window.rival) in scope.swept
     return not scope.is_narrowed and key.method not in scope.left_out

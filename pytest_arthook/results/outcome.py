@@ -18,6 +18,7 @@ class Outcome(str, Enum):
     HOOK_MISSED = "hook-missed"
     OUT_OF_MEMORY = "out-of-memory"
     LEAKED_GUARD = "leaked-guard"
+    BLOCKS_CALLERS = "blocks-callers"
     GUARD_OFF = "guard-off"
     BAD_PACKAGE = "bad-package"
     FAILED_TO_START = "failed-to-start"
@@ -50,6 +51,8 @@ class Ending:
     detail: str = ""
     exception: str | None = None
     java_stack: str = ""
+    # The one that crashed or threw.
+    thread: str = ""
     crash: Crash | None = None
     diagnosis: Diagnosis | None = None
     tombstone: str | None = field(default=None, repr=False)

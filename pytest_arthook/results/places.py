@@ -30,6 +30,8 @@ def calls_gc(site: Site) -> bool:
 
 
 def method_of(site: Site) -> str:
+    if site.is_native:
+        return f"{site.method} in {site.library}" if site.method else site.class_name
     return f"{site.class_name.rpartition('.')[2]}.{site.method}"
 
 
@@ -37,6 +39,9 @@ def place(site: Site) -> str:
     """`Pine.callBackupMethod (Pine.java:412)`."""
     if is_ours(site):
         return _OWN_PLACES[site]
+    if site.is_native:
+        source = f"{site.file.rpartition('/')[2]}:{site.line}, " if site.file and site.line else ""
+        return f"{site.method} ({source}{site.name})" if site.method else site.name
     where = f"{site.file or 'unknown file'}:{site.line}" if site.line else f"site {site.id}"
     return f"{method_of(site)} ({where})"
 
@@ -45,6 +50,11 @@ def describe(site: Site) -> str:
     """The place, and what the build was about to do there."""
     if is_ours(site):
         return f"inside {place(site)}"
+    if site.is_native:
+        return f"{place(site)}, before `{site.target}`"
+    if site.is_access:
+        what = ".".join(site.target.split(".")[-2:]) or "a monitor"
+        return f"{place(site)}, before it {site.kind}s {what}"
     if site.kind == "loop":
         return f"{place(site)}, at a loop's back-edge"
     if site.kind == "call":

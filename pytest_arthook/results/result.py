@@ -1,16 +1,20 @@
 """What a scenario saw of one build on one device. The judge says what that comes to."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_arthook.results.armings import Allocation, Probed, Stage
+from pytest_arthook.results.armings import Allocation, Probed
+from pytest_arthook.results.coverage import Coverage
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.places import is_ours
+from pytest_arthook.results.rivals import Rival, Stage
 from pytest_arthook.results.verdicts import Comparison
 from pytest_arthook.results.windows import Window
 
 MOVING_GC = "moving-gc"
+INTERLEAVINGS = "interleavings"
 # The `method` of a finding of the hammer.
 HAMMER = "hammer"
 
@@ -19,8 +23,8 @@ HAMMER = "hammer"
 class Scope:
     """What a result looked at. A known finding can vanish only from there."""
 
-    # Each is a victim and a stage.
-    swept: set[tuple[str, Stage]] = field(default_factory=set)
+    # Each is a victim, a stage and a rival.
+    swept: set[tuple[str, Stage, Rival]] = field(default_factory=set)
     is_narrowed: bool = False
     # Cases that were skipped, and the hammer where it says nothing.
     left_out: set[str] = field(default_factory=set)
@@ -44,6 +48,7 @@ class Result:
     # Of a sweep: each probe, in the order of the code.
     path: list[Probed] | None = None
     allocations: list[Allocation] = field(default_factory=list)
+    coverage: Coverage | None = None
     # Of a user's main: what it printed.
     output: str | None = None
     # Of the fixed build of a pair.
@@ -81,3 +86,15 @@ class Result:
     @property
     def sites_reached(self) -> int:
         return len({each.arming.site for each in self.path or () if not is_ours(each.arming.site)})
+
+
+class CutShort(KeyboardInterrupt):
+    """Ctrl-C, with what had been seen by then."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+def scenario_of(rivals: Collection[Rival]) -> str:
+    return MOVING_GC if Rival.GC in rivals else INTERLEAVINGS

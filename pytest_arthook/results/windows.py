@@ -1,28 +1,36 @@
-"""A window: adjacent sites that fault in the same way."""
+"""A window: adjacent sites at which one rival gives one fault."""
 
 from dataclasses import dataclass
 
 from pytest_arthook.builds.site import Site
-from pytest_arthook.results.armings import Arming, Stage
+from pytest_arthook.results.armings import Arming
 from pytest_arthook.results.outcome import Ending
-from pytest_arthook.results.places import describe, method_of, place
+from pytest_arthook.results.places import describe, is_ours, method_of, place
+from pytest_arthook.results.rivals import Rival, Stage
 
 
 @dataclass(frozen=True)
 class Window:
     armings: tuple[Arming, ...]
-    # Of the first site.
+    # The probe that explains and replays it, and how that ended.
+    lead: Arming
     ending: Ending
     # The build's own call to gc() opened it, not a probe.
     self_provoked: bool = False
+    # Not armed, as the sites on both sides of them fault alike.
+    passed_over: frozenset[Site] = frozenset()
 
     @property
     def victim(self) -> str:
-        return self.armings[0].victim
+        return self.lead.victim
 
     @property
     def stage(self) -> Stage:
-        return self.armings[0].step.stage
+        return self.lead.step.stage
+
+    @property
+    def rival(self) -> Rival:
+        return self.lead.rival
 
     @property
     def sites(self) -> list[Site]:
@@ -30,12 +38,17 @@ class Window:
 
     @property
     def method(self) -> str:
-        return method_of(self.sites[0])
+        """A key of known findings, so never a name that comes and goes with a library's symbols."""
+        java = [site for site in self.sites if not site.is_native]
+        return method_of(java[0]) if java else self.sites[0].class_name
 
     def __str__(self) -> str:
-        first, last, occasion = self.sites[0], self.sites[-1], self.armings[0].occasion
+        first, last, occasion = self.sites[0], self.sites[-1], self.lead.occasion
         if self.self_provoked:
             return f"the build's own gc() in {place(first)}, {occasion}"
         if first == last:
-            return f"a GC {'' if first.id < 0 else 'at '}{describe(first)}, {occasion}"
-        return f"a GC from {place(first)} to {place(last)}, {len(self.sites)} sites, {occasion}"
+            return (
+                f"{self.rival.noun} {'' if is_ours(first) else 'at '}{describe(first)}, {occasion}"
+            )
+        span = f"from {place(first)} to {place(last)}, {len(self.sites)} sites"
+        return f"{self.rival.noun} {span}, {occasion}"

@@ -9,9 +9,9 @@ from typing import Any
 from pytest_arthook.core import progress
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.files import replace_text
-from pytest_arthook.results.armings import Stage
 from pytest_arthook.results.known import Key, WindowKey, keys_of, plain, successors
 from pytest_arthook.results.result import Result
+from pytest_arthook.results.rivals import Rival, Stage
 
 FORMAT_VERSION = 2
 MOST_BYTES = 4 * 1024 * 1024
@@ -85,7 +85,9 @@ def _key(entry: Mapping[str, Any]) -> Key:
     scenario, signature, method = (plain(entry[name]) for name in _TEXTS)
     if (window := entry.get("window")) is not None:
         victim, stage = plain(window["victim"]), Stage(plain(window["stage"]))
-        window = WindowKey(victim, stage, int(window.get("nth", 1)))
+        window = WindowKey(
+            victim, stage, Rival(window.get("rival", "gc")), int(window.get("nth", 1))
+        )
     return Key(scenario, signature, method, window)
 
 
@@ -93,12 +95,17 @@ def _entry(key: Key) -> dict[str, Any]:
     entry = {name: getattr(key, name) for name in _TEXTS}
     if window := key.window:
         nth = {"nth": window.nth} if window.nth > 1 else {}
-        entry["window"] = {"victim": window.victim, "stage": window.stage.value, **nth}
+        entry["window"] = {
+            "victim": window.victim,
+            "stage": window.stage.value,
+            "rival": window.rival.value,
+            **nth,
+        }
     return entry
 
 
 def _misshapen(path: Path) -> UsageError:
     return UsageError(
         f'{path} must hold "version" and "findings", each with the texts "scenario", "signature" '
-        'and "method", and in any "window" a "victim" and a "stage" of install, call or remove'
+        'and "method", and in any "window" a "victim", and the names of a "stage" and a "rival"'
     )

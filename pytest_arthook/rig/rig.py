@@ -111,6 +111,7 @@ class Rig:
             stall_s=settings.stall_s,
             reconnect_s=settings.reconnect_s,
             trust_hammer=settings.trust_hammer,
+            has_jit=LABS[slot.lab].has_jit if slot.lab else None,
             cancelled=self.cancelled,
             replay_arguments=self._replay_arguments(slot, build),
         )

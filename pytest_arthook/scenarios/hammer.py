@@ -1,6 +1,6 @@
 """Calls through the shipped, unprobed build from several threads while another collects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pytest_arthook.agent.control import blame
 from pytest_arthook.agent.runner import Execution, absorb, launch_agent
@@ -15,6 +15,9 @@ from pytest_arthook.results.result import HAMMER, MOVING_GC, Result, Scope
 # The victim's argument is a Java int.
 MOST_CALLS = 2**31 - 1
 MOST_THREADS = 64
+# The calls go on past their number until the class has moved so often.
+LEAST_MOVES = 10
+CALLS_OF_OTHER_VICTIMS = 1000
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def run_load(target: Target, load: Load) -> Execution:
             "calls": load.calls,
             "threads": load.threads,
             "hammer": load.hammer,
+            "least_moves": LEAST_MOVES,
         },
     )
 
@@ -67,11 +71,33 @@ def hammer(target: Target, load: Load, result: Result | None = None) -> Result:
     if ending.outcome.is_fault and not provoked:
         result.doubt("the hammer did not run, as the build fails before it")
     if ending.outcome is Outcome.PASSED:
-        result.evidence.update(calls=load.calls, threads=load.threads, **evidence)
-        if load.hammer and not evidence["class_moves"]:
-            result.doubt("the hammer never moved the victim's class")
+        _add_evidence(result, load, evidence)
     absorb(result, [execution])
     return result
+
+
+def hammer_each(target: Target, load: Load, result: Result) -> None:
+    """Each victim of the sweep. `load` is for its own victim; the others need only their moves."""
+    swept, before = (each.arming.victim for each in result.path or ()), len(result.findings)
+    for victim in dict.fromkeys(swept):
+        calls = load.calls if victim == load.victim else min(load.calls, CALLS_OF_OTHER_VICTIMS)
+        hammer(target, replace(load, victim=victim, calls=calls), result)
+        if len(result.findings) > before or result.trouble:
+            return
+
+
+def _add_evidence(result: Result, load: Load, seen: dict[str, int | str]) -> None:
+    """The first victim's figures stand for the load; the moves are of all."""
+    moves = int(seen.get("class_moves", 0))
+    if "checksum" not in result.evidence:
+        result.evidence.update(calls=load.calls, threads=load.threads, **seen)
+    else:
+        for name in ("gc_count", "gcs_refused", "class_moves"):
+            result.evidence[name] = int(result.evidence[name]) + int(seen[name])
+    if load.hammer:
+        result.evidence["hammer_runs"] = int(result.evidence.get("hammer_runs", 0)) + 1
+        if moves < LEAST_MOVES:
+            result.doubt(f"the hammer moved the class {moves} times, not {LEAST_MOVES}: {load}")
 
 
 def _fell_into_a_window(ending: Ending, result: Result) -> bool:

@@ -6,6 +6,7 @@ from pytest_arthook.agent.control import blame
 from pytest_arthook.agent.runner import Execution, Setting, absorb, launch_agent
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victim_classes, victim_names
+from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.programs import compile_program, java_class_name
 from pytest_arthook.core.extensions import Scenario
 from pytest_arthook.results.findings import Finding
@@ -25,7 +26,7 @@ def run_scenario(target: Target, scenario: Scenario) -> Result:
     program = compile_program(
         [scenario.source], against=target.build.classes if target.build else None
     )
-    target = target.prepared(probed=False).within(scenario.timeout_s)
+    target = target.prepared(Probes.NONE).within(scenario.timeout_s)
     result = Result(scenario.name)
     replay = target.replay("check", "--scenario", scenario.name)
     cases: list[tuple[str, Ending]] = []

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victim_names
-from pytest_arthook.results.armings import Stage
 from pytest_arthook.results.result import Result
-from pytest_arthook.scenarios.hammer import Load, doubt_survival, hammer
-from pytest_arthook.sweep.sweep import Reach, sweep
+from pytest_arthook.results.rivals import Stage
+from pytest_arthook.scenarios.hammer import Load, doubt_survival, hammer, hammer_each
+from pytest_arthook.sweep.reach import Reach
+from pytest_arthook.sweep.sweep import sweep
 
 # Given a sweep that has findings, says whether they are all known, so that there is more to ask.
+# A run with known findings has one, and passes over no site, as that could hide a new window.
 GoesOn = Callable[[Result], bool]
 
 
@@ -25,6 +27,7 @@ class StressFigures:
     gc_count: int
     gcs_refused: int
     sites_reached: int
+    native_sites_reached: int
     probes_armed: int
     probes_moved: int
     probes_refused: int
@@ -44,6 +47,7 @@ class StressFigures:
             gc_count=figure("gc_count") + figure("probes_moved"),
             gcs_refused=figure("gcs_refused"),
             sites_reached=figure("sites_reached"),
+            native_sites_reached=figure("native_sites_reached"),
             probes_armed=figure("probes_armed"),
             probes_moved=figure("probes_moved"),
             probes_refused=figure("probes_refused"),
@@ -60,17 +64,21 @@ def hammer_alone(target: Target, load: Load) -> Result:
 
 def stress_calls(target: Target, load: Load, goes_on: GoesOn | None = None) -> Result:
     """What the marker runs: a hooked call's sites. With no `goes_on` the first fault ends it."""
-    reach = Reach((load.victim,), (Stage.CALL,), stop_at_fault=goes_on is None)
+    reach = Reach((load.victim,), (Stage.CALL,), exhaustive=True, stop_at_fault=goes_on is None)
     return _then_hammer(target, load, sweep(target, reach), goes_on)
 
 
-def stress_everything(target: Target, goes_on: GoesOn) -> Result:
+def stress_everything(target: Target, goes_on: GoesOn | None) -> Result:
     """What the suite runs: every site of every stage, for every victim."""
-    swept = sweep(target, Reach(tuple(victim_names(target.registry))))
+    swept = sweep(
+        target, Reach(tuple(victim_names(target.registry)), exhaustive=goes_on is not None)
+    )
     return _then_hammer(target, Load(), swept, goes_on)
 
 
 def _then_hammer(target: Target, load: Load, swept: Result, goes_on: GoesOn | None) -> Result:
     """A build that has failed already is spared."""
     has_failed = bool(swept.findings) and not (goes_on and swept.path and goes_on(swept))
-    return swept if has_failed or swept.skip_reason else hammer(target, load, swept)
+    if not has_failed:
+        hammer_each(target, load, swept)
+    return swept

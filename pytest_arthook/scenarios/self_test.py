@@ -10,8 +10,11 @@ from pytest_arthook.agent.victims import DEFAULT_VICTIM
 from pytest_arthook.results.armings import Arming, Effect, Step
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.places import ORIGINAL
+from pytest_arthook.results.rivals import Rival
 from pytest_arthook.scenarios.hammer import Load, run_load
 from pytest_arthook.sweep.probing import Probing
+from pytest_arthook.sweep.reach import Reach, Terrain
+from pytest_arthook.toolchain.trap import trap_library
 
 HANG_AFTER_S = 3.0
 
@@ -35,18 +38,34 @@ def self_test(target: Target) -> Iterator[Check]:
         said = detail if passed else f"{detail}; the run ended as {ending.outcome}: {ending.detail}"
         return Check(target.device.name, name, passed, said, {k: v for k, v in files.items() if v})
 
-    def class_moves(name: str, on: Target) -> Check:
-        probing = Probing(on)
-        effect = probing.arm([Arming(DEFAULT_VICTIM, Step.CALL, ORIGINAL, 1)])[0].effect
-        execution = probing.executions[-1]
+    def probe(name: str, terrain: Terrain, arming: Arming, wanted: Effect) -> Check:
+        probing = Probing(terrain)
+        effect, execution = probing.arm([arming])[0].effect, probing.executions[-1]
         detail = f"{effect.value}, under {execution.collector}"
-        return check(name, effect is Effect.MOVED, detail, execution.ending)
+        return check(name, effect is wanted, detail, execution.ending)
 
-    yield class_moves("class-moves", target)
+    terrain, in_original = (
+        Terrain(target, Reach(())),
+        Arming(DEFAULT_VICTIM, Step.CALL, ORIGINAL, 1),
+    )
+    yield probe("class-moves", terrain, in_original, Effect.MOVED)
     # A build with only 32-bit libraries runs in another runtime.
     first, *others = target.device.info.abis
     if "64" in first and (narrow := next((abi for abi in others if "64" not in abi), None)):
-        yield class_moves("class-moves-32-bit", replace(target, control_abi=narrow))
+        in_32_bits = Terrain(replace(target, control_abi=narrow), Reach(()))
+        yield probe("class-moves-32-bit", in_32_bits, in_original, Effect.MOVED)
+
+    if trap := trap_library(target.abi):
+        rivalled = replace(in_original, rival=Rival.CALL)
+        yield probe("rival-acts", terrain, rivalled, Effect.SURVIVED)
+        yield probe(
+            "rival-is-blocked", terrain, replace(rivalled, victim="synchronized"), Effect.BLOCKED
+        )
+        # The native victim's body stands in for a build's code.
+        native = Terrain(target, Reach(()))
+        native.libraries = [trap]
+        site = next(each for each in native.by_id.values() if each.method == "victim")
+        yield probe("breakpoint-pauses", native, Arming("native", Step.CALL, site, 1), Effect.MOVED)
 
     ending = launch_agent(target, "arthook.stress.DeliberateCrash", {}).ending
     has_stack = (

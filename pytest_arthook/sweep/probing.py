@@ -2,83 +2,118 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
+from pytest_arthook.agent.events import Transcript
 from pytest_arthook.agent.runner import Execution, Setting, launch_agent
-from pytest_arthook.agent.target import Target
-from pytest_arthook.agent.victims import victim_classes
+from pytest_arthook.agent.victims import has_references, victim_classes
+from pytest_arthook.core.registry import Registry
+from pytest_arthook.crashes.diagnosis import RunFacts
 from pytest_arthook.results.armings import Arming, Effect, Probed, Step
 from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.rivals import Rival
+from pytest_arthook.sweep.progress import Progress
+from pytest_arthook.sweep.reach import Terrain
+from pytest_arthook.sweep.search import Search
 
 # Every victim stays loaded, so each GC in a process is slower than the last.
 MOST_ARMINGS_PER_PROCESS = 200
+_BEGAN, _ENDED = "rival-began", "rival-ended"
 
 
 @dataclass
 class Probing:
-    """Call `arm`; the fields hold what came of it."""
+    """Call `arm`; the fields hold what came of it, even after Ctrl-C."""
 
-    target: Target
-    results: dict[Arming, Probed] = field(default_factory=dict)
+    terrain: Terrain
+    path: list[Probed] = field(default_factory=list)
     executions: list[Execution] = field(default_factory=list)
-    # Endings that no probe caused, each with its victim.
-    unprovoked: list[tuple[str, Ending]] = field(default_factory=list)
+    # Endings that no probe caused, each with the probe that was next.
+    unprovoked: list[tuple[Arming, Ending]] = field(default_factory=list)
     stopped_early: bool = False
 
-    def arm(self, armings: Sequence[Arming], *, stop_at_fault: bool = False) -> list[Probed]:
-        alone = [arming for arming in armings if arming.needs_fresh_process]
-        shared = [arming for arming in armings if not arming.needs_fresh_process]
-        faulty: set[object] = set()
-        while (alone or shared) and not (stop_at_fault and (faulty or self.unprovoked)):
-            batch = alone[:1] + shared[:MOST_ARMINGS_PER_PROCESS]
-            finished = list(self._launch(batch))
-            if not finished:
-                break
-            for probed in finished:
-                arming = probed.arming
-                (alone if arming in alone else shared).remove(arming)
-                self.results[arming] = probed
-                if probed.effect is Effect.FAULT:
-                    faulty.add(arming.place)
-            # One fault per site is enough, and each costs a process.
-            alone = [arming for arming in alone if arming.place not in faulty]
-            shared = [arming for arming in shared if arming.place not in faulty]
-        self.stopped_early = stop_at_fault and bool(faulty)
-        return [
-            self.results.get(arming, Probed(arming, Effect.NOT_RUN))
-            for arming in armings
-            if arming in self.results or arming.place not in faulty
-        ]
+    def arm(self, armings: Sequence[Arming]) -> list[Probed]:
+        reach, progress = self.terrain.reach, Progress()
+        search = Search(armings, exhaustive=reach.exhaustive or reach.stop_at_fault)
+        try:
+            while (pending := search.pending()) and not self.stopped_early:
+                progress.show(len(pending), len(armings))
+                finished = list(self._launch(self._batch(pending)))
+                for probed in finished:
+                    search.note(probed)
+                    if probed.effect is Effect.FAULT:
+                        progress.show_fault(probed)
+                        self.stopped_early = reach.stop_at_fault
+                if not finished or (reach.stop_at_fault and self.unprovoked):
+                    break
+        finally:
+            self.path = search.path()
+        return self.path
+
+    def _batch(self, pending: list[Arming]) -> list[Arming]:
+        if self.terrain.reach.stop_at_fault:
+            # The one fault that is shown should have a source line if it can.
+            pending.sort(key=lambda each: each.site.is_native)
+        fresh = [each for each in pending if each.needs_fresh_process]
+        shared = [each for each in pending if not each.needs_fresh_process]
+        return fresh[:1] + shared[:MOST_ARMINGS_PER_PROCESS]
 
     def _launch(self, batch: Sequence[Arming]) -> Iterator[Probed]:
-        victims = list(dict.fromkeys(arming.victim for arming in batch))
-        codes = [
-            f"{victims.index(each.victim)}.{list(Step).index(each.step)}.{each.site.id}.{each.hit}"
-            for each in batch
-        ]
+        terrain, victims = self.terrain, list(dict.fromkeys(each.victim for each in batch))
         settings: dict[str, Setting] = {
-            "victims": victim_classes(self.target.registry, victims),
-            "armings": codes,
+            "victims": victim_classes(terrain.target.registry, victims),
+            "armings": [f"{victims.index(each.victim)}/{_code(each)}" for each in batch],
+            "first_hook": batch[0].needs_fresh_process,
+            **terrain.settings,
         }
-        settings["first_hook"] = batch[0].needs_fresh_process
         execution = launch_agent(
-            self.target,
+            terrain.target,
             "arthook.stress.Sweeper",
             settings,
-            probed=True,
+            probes=terrain.probes,
+            files=terrain.files,
+            facts=partial(_facts, terrain.target.registry, batch),
         )
         self.executions.append(execution)
-        survived = execution.transcript.named("survived")
+        survived, ending = execution.transcript.named("survived"), execution.ending
         for arming, event in zip(batch, survived, strict=False):
             yield Probed(arming, Effect(event.text("effect")))
-        if execution.ending.outcome is Outcome.PASSED:
+        if ending.outcome is Outcome.PASSED:
             return
-        last = execution.transcript.last("arming", "collecting", "collected", "survived")
-        state = last.name if last else None
-        if state not in ("collecting", "collected") or not execution.ending.outcome.is_fault:
-            self.unprovoked.append(
-                (batch[min(len(survived), len(batch) - 1)].victim, execution.ending)
-            )
-        elif state == "collecting" and execution.ending.outcome is Outcome.HUNG:
-            yield Probed(batch[len(survived)], Effect.GC_STUCK, execution.ending)
+        arming, state = _where(batch, execution.transcript)
+        collects_itself = arming.rival is Rival.GC and not arming.site.is_native
+        if state not in (_BEGAN, _ENDED) or not ending.outcome.is_fault:
+            self.unprovoked.append((arming, ending))
+        elif state == _BEGAN and ending.outcome is Outcome.HUNG and collects_itself:
+            yield Probed(arming, Effect.GC_STUCK, ending)
         else:
-            yield Probed(batch[len(survived)], Effect.FAULT, execution.ending)
+            yield Probed(arming, Effect.FAULT, ending)
+
+
+def _code(arming: Arming) -> str:
+    """As Sweeper.java and Spot.java read it."""
+    site, onward = arming.site, arming.onward
+    rival = "" if arming.rival is Rival.GC else f"{arming.rival.value.capitalize()}Rival"
+    where = (onward.site, onward.hit, onward.sites) if onward else (site.id, arming.hit, 0)
+    numbers = (list(Step).index(arming.step), *where, int(site.is_native or site.is_access))
+    return f"{rival}/{'.'.join(map(str, numbers))}"
+
+
+def _where(batch: Sequence[Arming], transcript: Transcript) -> tuple[Arming, str | None]:
+    """The probe at which the process ended, and how far that had come."""
+    last = transcript.last("arming", _BEGAN, _ENDED, "survived")
+    return batch[
+        min(len(transcript.named("survived")), len(batch) - 1)
+    ], last.name if last else None
+
+
+def _facts(registry: Registry, batch: Sequence[Arming], transcript: Transcript) -> RunFacts:
+    arming, state = _where(batch, transcript)
+    if state not in (_BEGAN, _ENDED):
+        return RunFacts(has_references=has_references(registry, arming.victim))
+    return RunFacts(
+        rival=arming.rival.value,
+        gc_ran=True if arming.rival is Rival.GC else None,
+        has_references=has_references(registry, arming.victim),
+        stage=arming.step.stage.value,
+    )

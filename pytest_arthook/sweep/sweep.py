@@ -1,147 +1,197 @@
-"""Finds a build's GC windows: arms each site that a hook's life reaches, alone."""
+"""Finds a build's windows: pauses at each site that a hook's life reaches, for each rival."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pytest_arthook.agent.control import blame
 from pytest_arthook.agent.runner import absorb
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victim_names
-from pytest_arthook.builds.site import Site
-from pytest_arthook.results.armings import Arming, Effect, Stage, Step
+from pytest_arthook.results.armings import Arming, Effect, Step
+from pytest_arthook.results.coverage import coverage_of
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
-from pytest_arthook.results.places import ORIGINAL, describe
-from pytest_arthook.results.result import HAMMER, MOVING_GC, Result, Scope
+from pytest_arthook.results.places import ORIGINAL, describe, is_ours
+from pytest_arthook.results.result import HAMMER, CutShort, Result, Scope, scenario_of
+from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, Stage
 from pytest_arthook.results.windows import Window
-from pytest_arthook.sweep.plan import parse_arming
+from pytest_arthook.sweep.plan import plan
 from pytest_arthook.sweep.probing import Probing
-from pytest_arthook.sweep.trace import Traces, sites_by_id, trace
+from pytest_arthook.sweep.reach import Reach, Terrain
+from pytest_arthook.sweep.trace import Traces, trace
 from pytest_arthook.sweep.windows import find_windows
 
 LISTED_SITES = 5
+_TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
 
 _WHY_UNPROVEN = {
-    Effect.UNMOVED: "a GC did not move the victim's class",
+    Effect.UNMOVED: "a GC did not move the victim's class and objects",
     Effect.NOT_REACHED: "not probed, as the site was not reached again",
     Effect.GC_STUCK: "not probed, as gc() cannot return there",
     Effect.NOT_RUN: "not probed, as the run ended first",
 }
 
 
-@dataclass(frozen=True)
-class Reach:
-    """What a sweep is to cover."""
-
-    victims: tuple[str, ...]
-    stages: tuple[Stage, ...] = tuple(Stage)
-    stop_at_fault: bool = False
-
-
 def sweep(target: Target, reach: Reach) -> Result:
-    traces = trace(target, reach.victims)
-    result = Result(MOVING_GC, path=[], scope=_scope(target, reach))
-    executions = [traces.execution]
-    if traces.execution.ending.outcome is Outcome.PASSED:
-        result.allocations = traces.allocations()
-        probing = Probing(target)
-        result.path = probing.arm(traces.armings(reach.stages), stop_at_fault=reach.stop_at_fault)
-        _add_probes(result, probing)
-        if not any(each.effect is Effect.MOVED for each in result.path) and not result.findings:
-            result.doubt("no probe moved the victim's class")
-        if not target.trust_hammer:
-            result.doubts += map(_unreachable, traces.native_entries())
-        executions += probing.executions
-    else:
-        _add_unarmed(result, target, traces)
+    terrain, result = Terrain(target, reach), Result(scenario_of(reach.rivals), path=[])
+    if not terrain.has_trap and reach.rivals != (Rival.GC,):
+        result.doubt(f"no thread can be paused in a process of {target.abi}, only in a 64-bit one")
+        return result
+    traces, probing = trace(terrain, reach.victims), Probing(terrain)
+    if traces.execution.ending.outcome is not Outcome.PASSED:
+        _add_unarmed(result, terrain, traces)
+    elif armings := _planned(result, terrain, traces):
+        if traces.no_breakpoints:
+            terrain.native = None
+        try:
+            probing.arm(armings)
+        except KeyboardInterrupt:
+            add_probes(result, probing, with_control=False)
+            result.doubt("the sweep was interrupted, before its control run")
+            raise CutShort(result) from None
+        add_probes(result, probing)
+        _add_coverage(result, terrain, traces)
     if result.findings and (not result.path or any(not each.provoked for each in result.findings)):
         # So that listing this fault as known does not make a pass of it.
         result.doubt("the sweep stopped short, as the build fails with no probe armed")
-    absorb(result, executions)
+    absorb(result, [traces.execution, *probing.executions])
     return result
 
 
-def replay_site(target: Target, reach: Reach, key: str) -> Result:
-    """With a process's first hook, and with a later one if that does no harm."""
-    later = parse_arming(key, reach.victims[0], sites_by_id(target.build))
-    probing = Probing(target)
-    both = probing.arm([replace(later, needs_fresh_process=True), later])
-    reached = [each for each in both if each.effect is not Effect.NOT_REACHED]
-    result = Result(MOVING_GC, path=reached or both[:1], scope=Scope(is_narrowed=True))
-    _add_probes(result, probing)
-    absorb(result, probing.executions)
-    return result
-
-
-def _scope(target: Target, reach: Reach) -> Scope:
-    swept = {(victim, stage) for victim in reach.victims for stage in reach.stages}
-    is_narrowed = len(swept) < len(victim_names(target.registry)) * len(Stage)
-    return Scope(swept, is_narrowed, left_out={HAMMER})
-
-
-def _add_probes(result: Result, probing: Probing) -> None:
-    target, path = probing.target, result.path or []
-    findings = [_window_finding(target, window) for window in find_windows(path)]
-    victims = list(dict.fromkeys(each.window.victim for each in findings if each.window))
-    blame(result, findings, target, lambda bare: _control(bare, victims))
-    for victim, ending in {each[1].signature: each for each in probing.unprovoked}.values():
-        _add_unprovoked(result, target, ending, victim)
+def add_probes(result: Result, probing: Probing, *, with_control: bool = True) -> None:
+    terrain, target = probing.terrain, probing.terrain.target
+    # Such a site lies on a path that a framework takes only now and then, as to get a new page.
+    path = result.path = [
+        x for x in probing.path if not (x.arming.is_sporadic and x.effect is Effect.NOT_REACHED)
+    ]
+    windows = find_windows(path)
+    findings = [_window_finding(target, window) for window in windows]
+    if with_control:
+        blame(result, findings, target, lambda bare: _control(bare, [x.lead for x in windows]))
+        for arming, ending in {each[1].signature: each for each in probing.unprovoked}.values():
+            _add_unprovoked(result, terrain, ending, arming.victim, arming.rival)
+    else:
+        result.findings += findings
     for effect, why in _WHY_UNPROVEN.items():
         unproven = [each for each in path if each.effect is effect]
-        if unproven and not (
-            effect is Effect.NOT_RUN and result.findings and probing.stopped_early
-        ):
+        if unproven and not (effect is Effect.NOT_RUN and probing.stopped_early):
             listed = "".join(f"\n  {each.arming}" for each in unproven[:LISTED_SITES])
             endings = [each.ending for each in unproven[:1] if each.ending]
             result.doubt(f"at {len(unproven)} of {len(path)} probes, {why}{listed}", *endings)
     effects = Counter(each.effect for each in path)
-    result.evidence.update(
-        sites_reached=result.sites_reached,
-        probes_armed=len(path) - effects[Effect.NOT_RUN],
-        probes_moved=effects[Effect.MOVED],
-        probes_refused=effects[Effect.REFUSED],
+    counts = {
+        "sites_reached": result.sites_reached,
+        "native_sites_reached": len({x.arming.site for x in path if x.arming.site.is_native}),
+        "probes_armed": len(path) - effects[Effect.NOT_RUN] - effects[Effect.PASSED_OVER],
+    }
+    shown = [Effect.MOVED, Effect.REFUSED] if Rival.GC in terrain.reach.rivals else []
+    shown += (x for x in (Effect.SURVIVED, Effect.BLOCKED, Effect.PASSED_OVER) if effects[x])
+    result.evidence.update(counts | {f"probes_{x.name.lower()}": effects[x] for x in shown})
+
+
+def _planned(result: Result, terrain: Terrain, traces: Traces) -> list[Arming]:
+    reach, skipped = (
+        terrain.reach,
+        [f"the {x} victim: {why}" for x, why in traces.unsupported.items()],
     )
+    rivals = [each for each in reach.rivals if traces.can_remove or each is not Rival.UNHOOK]
+    stages = [each for each in reach.stages if traces.can_remove or each is not Stage.REMOVE]
+    if len(rivals) < len(reach.rivals):
+        skipped.append("the unhook rival: the framework cannot remove a hook")
+    armings = plan(traces.rounds, stages, rivals)
+    if not armings:
+        result.skip_reason = "; ".join(skipped) or "those stages have no site for those rivals"
+        return []
+    result.notes += (f"skipped {each}" for each in skipped)
+    result.allocations = traces.allocations()
+    swept = {(each.victim, each.step.stage, each.rival) for each in armings}
+    is_whole = (
+        set(reach.victims) == set(victim_names(terrain.target.registry))
+        and reach.stages == tuple(Stage)
+        and reach.rivals in ((Rival.GC,), OTHER_RIVALS)
+    )
+    result.scope = Scope(set() if reach.skip else swept, bool(reach.skip) or not is_whole, {HAMMER})
+    return armings
 
 
-def _add_unarmed(result: Result, target: Target, traces: Traces) -> None:
-    ending = traces.execution.ending
+def _add_coverage(result: Result, terrain: Terrain, traces: Traces) -> None:
+    path, reach = result.path or [], terrain.reach
+    for rival in dict.fromkeys(each.arming.rival for each in path) if not result.findings else ():
+        took = (Effect.MOVED, Effect.SURVIVED, Effect.BLOCKED)[: 1 if rival is Rival.GC else 3]
+        if not any(each.arming.rival is rival and each.effect in took for each in path):
+            gc = rival is Rival.GC
+            result.doubt("no probe moved the victim's class" if gc else f"{rival.noun} never ran")
+    sites = [x for x in terrain.by_id.values() if terrain.includes(x) and not is_ours(x)]
+    result.coverage = coverage_of(sites, (each.arming.site for each in path), terrain.left_out)
+    result.notes.append(str(result.coverage))
+    if reach.stages != tuple(Stage) and not reach.stop_at_fault:
+        result.notes.append(f"only these stages were swept: {', '.join(reach.stages)}")
+    if not terrain.target.trust_hammer:
+        result.doubts += (f"{gap}. {_TRUST}" for gap in _native_gaps(terrain, traces))
+
+
+def _native_gaps(terrain: Terrain, traces: Traces) -> list[str]:
+    if not terrain.libraries:
+        return []
+    if why := traces.no_breakpoints or (
+        not terrain.has_trap and f"it is {terrain.target.abi} code"
+    ):
+        return [f"no breakpoint can be set in the build's native code, as {why}"]
+    gaps = list(terrain.native.problems.values()) if terrain.native else []
+    if entry := next(iter(traces.unseen_entries), None):
+        gaps.append(
+            f"no site was reached in the native code that runs from {describe(entry)}. Its library "
+            "may have no unwind data, or be loaded under another name"
+        )
+    return gaps
+
+
+def _add_unarmed(result: Result, terrain: Terrain, traces: Traces) -> None:
+    ending, target = traces.execution.ending, terrain.target
     if traces.own_gc is not None and ending.outcome.is_fault:
-        window = Window((traces.own_gc,), ending, self_provoked=True)
+        window = Window((traces.own_gc,), traces.own_gc, ending, self_provoked=True)
         replay = target.replay("sweep", "--victim", window.victim)
         result.findings.append(Finding(ending, window.method, str(window), replay, window))
         return
     if ending.outcome.is_fault:
-        shipped = trace(target, list(traces.rounds), probed=False).execution.ending
+        shipped = trace(terrain, terrain.reach.victims, probed=False).execution.ending
         if not shipped.outcome.is_fault:
             text = Finding(ending, "unarmed", "the probed build, with no probe armed").explain()
             result.doubt(f"the probed build fails where the shipped one does not\n\n{text}", ending)
             return
-    _add_unprovoked(result, target, ending, traces.last_victim)
+    _add_unprovoked(result, terrain, ending, traces.last_victim, Rival.GC)
 
 
-def _add_unprovoked(result: Result, target: Target, ending: Ending, victim: str) -> None:
+def _add_unprovoked(
+    result: Result, terrain: Terrain, ending: Ending, victim: str, rival: Rival
+) -> None:
+    def control(bare: Target) -> Ending:
+        return trace(replace(terrain, target=bare), [victim]).execution.ending
+
     provocation = f"hooking and calling the {victim} victim, with no probe armed"
-    replay = target.replay("sweep", "--victim", victim)
+    if rival is not Rival.GC:
+        provocation += f", before or after {rival.noun}"
+    replay = terrain.target.replay("sweep", "--victim", victim, *_rival_words(rival))
     finding = Finding(ending, "unarmed", provocation, replay, provoked=False)
-    blame(result, [finding], target, lambda bare: trace(bare, [victim]).execution.ending)
+    blame(result, [finding], terrain.target, control)
 
 
 def _window_finding(target: Target, window: Window) -> Finding:
-    first = window.armings[0]
-    replay = target.replay("sweep", "--victim", first.victim, "--site", first.key)
-    return Finding(window.ending, window.method, str(window), replay, window)
+    words = ("--victim", window.victim, *_rival_words(window.rival), "--site", window.lead.key)
+    return Finding(
+        window.ending, window.method, str(window), target.replay("sweep", *words), window
+    )
 
 
-def _control(bare: Target, victims: Sequence[str]) -> Ending:
-    probing = Probing(bare)
-    path = probing.arm([Arming(victim, Step.CALL, ORIGINAL, 1) for victim in victims])
-    endings = [each.ending for each in path if each.ending] + [e for _, e in probing.unprovoked]
-    return next(iter(endings), Ending(Outcome.PASSED))
+def _rival_words(rival: Rival) -> list[str]:
+    return [] if rival is Rival.GC else ["--rival", rival.value]
 
 
-def _unreachable(site: Site) -> str:
-    return (
-        f"native code calls the original, and no probe can go there: {describe(site)}. Only the "
-        "hammer covers it; pass --arthook-trust-hammer to accept that"
+def _control(bare: Target, leads: Sequence[Arming]) -> Ending:
+    armings = dict.fromkeys(Arming(x.victim, Step.CALL, ORIGINAL, 1, x.rival) for x in leads)
+    probing = Probing(Terrain(bare, Reach((), stop_at_fault=True)))
+    endings = [each.ending for each in probing.arm(list(armings)) if each.ending]
+    return next(
+        iter(endings + [ending for _, ending in probing.unprovoked]), Ending(Outcome.PASSED)
     )

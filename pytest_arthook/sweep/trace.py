@@ -1,80 +1,94 @@
 """Learns which sites a hook's life reaches, with no probe armed."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from pytest_arthook.agent.runner import Execution, launch_agent
-from pytest_arthook.agent.target import Target
+from pytest_arthook.agent.runner import Execution, Setting, launch_agent
 from pytest_arthook.agent.victims import victim_classes
-from pytest_arthook.builds.build import Build
+from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.site import Site
-from pytest_arthook.results.armings import Allocation, Arming, Stage, Step
-from pytest_arthook.results.places import ORIGINAL, OWN_SITES, calls_gc
-from pytest_arthook.sweep.plan import plan
+from pytest_arthook.results.armings import Allocation, Arming, Step
+from pytest_arthook.results.places import ORIGINAL, calls_gc
+from pytest_arthook.sweep.plan import Rounds
+from pytest_arthook.sweep.reach import Terrain
 
-Round = dict[Step, list[Site]]
+_Round = dict[Step, list[Site]]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Traces:
     execution: Execution
-    # By victim: its first cycle in the process, then a later one. Whole only if it passed.
-    rounds: dict[str, tuple[Round, Round]]
     last_victim: str
+    # By victim. Whole only if the execution passed.
+    rounds: dict[str, Rounds] = field(default_factory=dict)
+    # By victim: why the adapter or the device cannot hook it.
+    unsupported: dict[str, str] = field(default_factory=dict)
+    can_remove: bool = True
+    # Why no breakpoint could be set.
+    no_breakpoints: str | None = None
+    # The build's native methods that were called, and in whose code no site was then reached.
+    unseen_entries: dict[Site, None] = field(default_factory=dict)
     # Where the build last called gc() itself, if the process ended in that step.
-    own_gc: Arming | None
-
-    def armings(self, stages: Sequence[Stage]) -> list[Arming]:
-        return [
-            arming
-            for number, (victim, rounds) in enumerate(self.rounds.items())
-            for stage in stages
-            for arming in plan(victim, stage, *rounds, every_step=number == 0)
-        ]
+    own_gc: Arming | None = None
 
     def allocations(self) -> list[Allocation]:
         return [
             Allocation(victim, site, count)
-            for victim, (_, later) in self.rounds.items()
-            for site, count in Counter(later[Step.CALL]).items()
+            for victim, rounds in self.rounds.items()
+            for site, count in Counter(rounds.last[Step.CALL]).items()
             if site.kind in ("new", "array")
         ]
 
-    def native_entries(self) -> list[Site]:
-        """The build's native methods that call the original: no probe can go in between."""
-        calls = [sites for both in self.rounds.values() for one in both for sites in one.values()]
-        entries = (sites[sites.index(ORIGINAL) - 1] for sites in calls if ORIGINAL in sites[1:])
-        return list(dict.fromkeys(site for site in entries if site.calls_native))
 
-
-def sites_by_id(build: Build | None) -> Mapping[int, Site]:
-    return {site.id: site for site in (*OWN_SITES, *(build.sites if build else ()))}
-
-
-def trace(target: Target, victims: Sequence[str], *, probed: bool = True) -> Traces:
-    sites = sites_by_id(target.build)
+def trace(terrain: Terrain, victims: Sequence[str], *, probed: bool = True) -> Traces:
+    target, sites = terrain.target, terrain.by_id
+    settings: dict[str, Setting] = {
+        "victims": victim_classes(target.registry, victims),
+        "sites": len(terrain.java_sites) + 1,
+        "gc_sites": [site.id for site in terrain.java_sites if calls_gc(site)],
+        **(terrain.settings if probed else {"fields": False}),
+    }
+    probes = terrain.probes if probed else Probes.NONE
     execution = launch_agent(
-        target,
-        "arthook.stress.Tracer",
-        {
-            "victims": victim_classes(target.registry, victims),
-            "sites": max(0, *sites) + 1,
-            "gc_sites": [site.id for site in sites.values() if calls_gc(site)],
-        },
-        probed=probed,
+        target, "arthook.stress.Tracer", settings, probes=probes, files=terrain.files
     )
-    rounds: dict[str, tuple[Round, Round]] = {name: ({}, {}) for name in victims}
-    victim, current, own_gc = victims[0], rounds[victims[0]][0], None
+    traces, seen = Traces(execution, victims[0]), dict[str, list[_Round]]()
     for event in execution.transcript.events:
+        victim = traces.last_victim
         if event.name == "cycle":
-            victim = victims[event.number("victim")]
-            current, own_gc = rounds[victim][event.number("round")], None
+            traces.last_victim, traces.own_gc = victims[event.number("victim")], None
+            seen.setdefault(traces.last_victim, []).append({})
         elif event.name == "trace":
-            current[list(Step)[event.number("step")]] = [
-                sites[site] for site in event.numbers("sites")
-            ]
-            own_gc = None
-        elif event.name == "own-gc" and len(current) < len(Step):
-            own_gc = Arming(victim, list(Step)[len(current)], sites[event.number("site")], 1)
-    return Traces(execution, rounds, victim, own_gc)
+            step, traces.own_gc = list(Step)[event.number("step")], None
+            seen[victim][-1][step] = [sites[site] for site in event.numbers("sites")]
+        elif event.name == "own-gc" and (done := len(seen[victim][-1])) < len(Step):
+            traces.own_gc = Arming(victim, list(Step)[done], sites[event.number("site")], 1)
+        elif event.name == "unsupported":
+            traces.unsupported[victim] = event.text("detail")
+            del seen[victim]
+        elif event.name == "no-breakpoints":
+            traces.no_breakpoints = event.text("detail")
+        elif event.name == "stays-hooked":
+            traces.can_remove = False
+    _add_rounds(traces, terrain, {name: each for name, each in seen.items() if len(each) == 3})
+    return traces
+
+
+def _add_rounds(traces: Traces, terrain: Terrain, seen: dict[str, list[_Round]]) -> None:
+    reached = {site for each in seen.values() for one in each for x in one.values() for site in x}
+    named = terrain.with_sources(reached)
+    kept = {site: named.get(site, site) for site in reached if terrain.includes(site)}
+    has_native = any(site.is_native for site in reached)
+    for victim, rounds in seen.items():
+        traces.rounds[victim] = Rounds(
+            *(
+                {step: [kept[x] for x in sites if x in kept] for step, sites in one.items()}
+                for one in rounds
+            )
+        )
+        for sites in rounds[-1].values():
+            entries = [sites[sites.index(ORIGINAL) - 1]] if ORIGINAL in sites[1:] else []
+            for site in entries if has_native else sites:
+                if site.calls_native and site in kept:
+                    traces.unseen_entries[site] = None

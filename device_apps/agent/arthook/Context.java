@@ -22,6 +22,8 @@ public final class Context {
     }
 
     void startFramework() {
+        // The probes at fields call it from the build's first instruction on.
+        if (has("fields") && flag("fields")) Trap.require();
         Bystanders.noteThoseSoFar();
         if (!hooks()) return;
         Map<String, String> options = new HashMap<>();

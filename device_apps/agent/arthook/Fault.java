@@ -26,6 +26,10 @@ public final class Fault extends Error {
         return new Fault("leaked-guard", detail, null);
     }
 
+    public static Fault blocksCallers(String detail) {
+        return new Fault("blocks-callers", detail, null);
+    }
+
     /** Nothing went wrong, but the provocation did not take, so surviving proves nothing. */
     public static Fault inconclusive(String detail) {
         return new Fault("inconclusive", detail, null);
@@ -37,7 +41,7 @@ public final class Fault extends Error {
 
     /** Grades anything thrown, however deep reflection or a framework has wrapped it. */
     static Event describe(String eventName, Throwable thrown) {
-        Event event = new Event(eventName);
+        Event event = new Event(eventName).with("thread", Thread.currentThread().getName());
         Throwable root = rootOf(thrown);
         if (root instanceof Unsupported) {
             return event.with("outcome", "skipped").with("detail", root.getMessage());

@@ -17,6 +17,10 @@ public final class Probe {
     private static volatile Runnable insideOriginal;
     private static Thread watched;
 
+    private static final Object[][] MUST_MOVE = new Object[4][1];
+    private static final int[] ADDRESSES = new int[MUST_MOVE.length];
+    private static int mustMove;
+
     private Probe() {}
 
     public static void hit(int site) {
@@ -29,6 +33,29 @@ public final class Probe {
         hit(ORIGINAL);
         Runnable action = insideOriginal;
         if (action != null) action.run();
+    }
+
+    /** A victim passes its receiver, arguments and result through this. A GC counts only if they move. */
+    public static <T> T watched(T object) {
+        if (listener != null && Thread.currentThread() == watched && mustMove < MUST_MOVE.length) {
+            MUST_MOVE[mustMove++][0] = object;
+        }
+        return object;
+    }
+
+    public static void forgetWatched() {
+        while (mustMove > 0) MUST_MOVE[--mustMove][0] = null;
+    }
+
+    public static void noteAddresses() {
+        for (int i = 0; i < mustMove; i++) ADDRESSES[i] = Heap.addressOf(MUST_MOVE[i]);
+    }
+
+    public static boolean haveAllMoved() {
+        for (int i = 0; i < mustMove; i++) {
+            if (ADDRESSES[i] == Heap.addressOf(MUST_MOVE[i])) return false;
+        }
+        return true;
     }
 
     /** Reports this thread's sites to {@code next}, or to nobody if it is null. */

@@ -1,17 +1,22 @@
 package arthook;
 
 import java.lang.reflect.Member;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 
 /** A freshly loaded victim with its hook. Every call through it is checked. */
 public final class Subject {
     private static final ThreadLocal<int[]> CALLBACKS_RUN = new ThreadLocal<int[]>() {
         @Override
         protected int[] initialValue() {
-            return new int[2];
+            return new int[4];
         }
     };
     private static final int BEFORE = 0;
     private static final int AFTER = 1;
+    /** Added to those for the second hook. */
+    private static final int SECOND = 2;
+    private static final String[] SIGHTS = {"no hook", "the first hook", "the second hook", "both hooks"};
 
     private static final Callback COUNTING = new Callback() {
         @Override
@@ -28,12 +33,25 @@ public final class Subject {
         }
     };
 
+    private static final Callback COUNTING_TOO = new Callback() {
+        @Override
+        public void before(Object receiver, Object[] arguments) {
+            CALLBACKS_RUN.get()[SECOND + BEFORE]++;
+        }
+
+        @Override
+        public Object after(Object result) {
+            CALLBACKS_RUN.get()[SECOND + AFTER]++;
+            return result;
+        }
+    };
+
     private final Context context;
     private final Ballast ballast;
     private final Victim victim;
     private final Member target;
     private final Object[] classHolder;
-    private Hook hook;
+    private volatile Hook hook;
 
     /** With ballast for this many moves of the class under a mark-compact collector. */
     public Subject(Context context, String victimClass, int ballastSlices) throws Exception {
@@ -46,6 +64,10 @@ public final class Subject {
 
     public void install() throws Throwable {
         hook = context.hook(target, COUNTING);
+    }
+
+    public void installSecond() throws Throwable {
+        context.hook(target, COUNTING_TOO);
     }
 
     public void remove() throws Throwable {
@@ -65,6 +87,33 @@ public final class Subject {
         if (hook == null && ran[BEFORE] + ran[AFTER] != 0) {
             throw Fault.wrongValue("the callback ran on " + target + " after its hook was removed");
         }
+        return checked(x, result);
+    }
+
+    /** Calls the victim while its hooks may be changing, and says which ran. Each must run whole. */
+    public int look(int x) throws Throwable {
+        int[] ran = CALLBACKS_RUN.get();
+        Arrays.fill(ran, 0);
+        checked(x, victim.call(x));
+        for (int at = 0; at <= SECOND; at += SECOND) {
+            if (ran[at + BEFORE] != ran[at + AFTER] || ran[at + BEFORE] > 1) {
+                throw Fault.wrongValue("in one call, a callback ran " + ran[at + BEFORE] + " times before the original and "
+                        + ran[at + AFTER] + " times after it");
+            }
+        }
+        return 1 + ran[BEFORE] + 2 * ran[SECOND + BEFORE];
+    }
+
+    /** What {@link #look} gave, in words. 0 is from a thread that made no call, and any other a refusal. */
+    public static String spell(int sight) {
+        return sight == 0 ? "nothing amiss" : sight > 0 && sight <= SIGHTS.length ? SIGHTS[sight - 1] : "refusal " + sight;
+    }
+
+    public boolean isSynchronized() {
+        return Modifier.isSynchronized(target.getModifiers());
+    }
+
+    private long checked(int x, long result) {
         long expected = victim.expected(x);
         if (result != expected) {
             throw Fault.wrongValue(

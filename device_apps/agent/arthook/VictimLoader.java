@@ -3,6 +3,7 @@ package arthook;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +19,13 @@ final class VictimLoader {
 
     static synchronized Victim load(Context context, String className) throws Exception {
         Class<?> type = newLoader(context).loadClass(className);
-        Victim victim = (Victim) type.getConstructor().newInstance();
-        LOADED.add(victim);
-        return victim;
+        try {
+            Victim victim = (Victim) type.getConstructor().newInstance();
+            LOADED.add(victim);
+            return victim;
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause() instanceof Unsupported ? (Unsupported) thrown.getCause() : thrown;
+        }
     }
 
     static synchronized void loadAndDrop(Context context) throws Exception {

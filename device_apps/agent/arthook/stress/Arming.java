@@ -1,58 +1,91 @@
 package arthook.stress;
 
-import arthook.Event;
 import arthook.Heap;
 import arthook.Probe;
 import arthook.Subject;
+import arthook.Trap;
 
-/** One cycle with one GC, at the nth hit of one site in one step. */
-final class Arming implements Cycle.Observer, Probe.Listener {
-    // Nothing is allocated between the GC and the build's next instruction: a new object could
-    // take over the class's old address and change how a stale pointer fails.
-    private static final Event COLLECTING = new Event("collecting").encoded();
-    private static final Event COLLECTED = new Event("collected").encoded();
+/** One cycle with one GC, at one spot. */
+final class Arming implements Cycle.Observer {
+    /** The CPU time of the last GC that nothing was in the way of. */
+    private static long usualGcNs;
 
     private final Subject subject;
-    private final Cycle.Step step;
-    private final int site;
+    private final Spot spot;
     private final int tries;
-    private int hitsLeft;
+    private Pause pause;
+    private int outcome = Trap.NOT_REACHED;
     private boolean collected;
+    private boolean allMoved;
     private int addressBefore;
-    private int addressAfter;
 
-    Arming(Subject subject, Cycle.Step step, int site, int hit, int tries) {
+    Arming(Subject subject, Spot spot, int tries) {
         this.subject = subject;
-        this.step = step;
-        this.site = site;
-        this.hitsLeft = hit;
+        this.spot = spot;
         this.tries = tries;
     }
 
     /** What the probe did, if the process lives to tell. */
     String run() throws Throwable {
+        if (spot.isTraps && usualGcNs == 0) timeAGc();
         Cycle.run(subject, this);
         // This GC finds a leaked guard, and any damage that would be blamed on the next site.
         subject.dropBallast();
-        Heap.collectOutsideCalls();
-        if (hitsLeft > 0) return "not-reached";
-        if (collected) return addressAfter != addressBefore ? "moved" : "unmoved";
+        if (spot.isTraps) {
+            timeAGc();
+        } else {
+            Heap.collectOutsideCalls();
+        }
+        if (outcome == Trap.NOT_REACHED) return "not-reached";
+        if (outcome == Trap.BLOCKED) return "blocked";
+        if (collected) return allMoved ? "moved" : "unmoved";
         return subject.classAddress() != addressBefore ? "refused" : "unmoved";
     }
 
     @Override
-    public Probe.Listener listenerFor(Cycle.Step current) {
-        return current == step ? this : null;
+    public boolean watches(Cycle.Step step) {
+        return step == spot.step;
     }
 
     @Override
-    public void reached(int current) {
-        if (current != site || --hitsLeft != 0) return;
-        COLLECTING.send();
+    public void starting(Cycle.Step step) {
+        if (spot.isTraps) {
+            pause = new Pause(spot, true, usualGcNs * tries, this::collect);
+            pause.arm();
+        } else {
+            spot.arm(this::collectHere);
+        }
+    }
+
+    @Override
+    public void finished(Cycle.Step step) throws InterruptedException {
+        if (pause == null) {
+            spot.disarm();
+        } else {
+            outcome = pause.awaitRivals(1);
+            pause.close(() -> {});
+        }
+    }
+
+    /** At a Java site the thread can do the collecting itself. */
+    private void collectHere() {
+        Pause.BEGAN.send();
+        collect();
+        outcome = Trap.RAN;
+        Pause.ENDED.send();
+    }
+
+    private void collect() {
         subject.dropBallast();
         addressBefore = subject.classAddress();
+        Probe.noteAddresses();
         collected = Heap.collect(tries);
-        addressAfter = subject.classAddress();
-        COLLECTED.send();
+        allMoved = subject.classAddress() != addressBefore && Probe.haveAllMoved();
+    }
+
+    private static void timeAGc() {
+        long start = Trap.cpuNanos();
+        Heap.collectOutsideCalls();
+        usualGcNs = Trap.cpuNanos() - start;
     }
 }

@@ -3,6 +3,7 @@ package arthook.stress;
 import arthook.Subject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 
 /** Threads that share out the calls, make garbage between them, and can be parked between them. */
 public final class Callers {
@@ -25,16 +26,21 @@ public final class Callers {
             try {
                 for (long x = first; x < calls; x += threads.size()) {
                     if (x == calls / 2) halfway.run();
-                    for (int i = 0; i < GARBAGE_ARRAYS_PER_CALL; i++) {
-                        garbage = new byte[GARBAGE_ARRAY_BYTES];
-                    }
-                    enter();
-                    sum += subject.call((int) x);
-                    inCall = false;
+                    sum += call((int) x);
                 }
+                // These are not in the checksum.
+                for (int x = first; wantsMore.call(); x++) call(x);
             } catch (Throwable thrown) {
                 getUncaughtExceptionHandler().uncaughtException(this, thrown);
             }
+        }
+
+        private long call(int x) throws Throwable {
+            for (int i = 0; i < GARBAGE_ARRAYS_PER_CALL; i++) garbage = new byte[GARBAGE_ARRAY_BYTES];
+            enter();
+            long result = subject.call(x);
+            inCall = false;
+            return result;
         }
 
         // No lock on the usual path: it would order the very threads that should race.
@@ -51,6 +57,7 @@ public final class Callers {
     private final List<Caller> threads = new ArrayList<>();
     private final int calls;
     private Runnable halfway;
+    private Callable<Boolean> wantsMore = () -> false;
     private volatile Subject subject;
     private volatile boolean parked;
 
@@ -58,6 +65,11 @@ public final class Callers {
         this.subject = subject;
         this.calls = calls;
         for (int i = 0; i < threadCount; i++) threads.add(new Caller(i));
+    }
+
+    /** Has them go on after their share, for as long as this says so. */
+    void goOnWhile(Callable<Boolean> condition) {
+        wantsMore = condition;
     }
 
     /** Makes every call and returns the sum of the results. One caller runs {@code halfway}. */

@@ -14,13 +14,13 @@ final class Cycle {
     private static final int CALLS_TO_WARM = 1000;
 
     interface Observer {
-        /** Who hears the sites of this step, or null. */
-        Probe.Listener listenerFor(Step step);
+        boolean watches(Step step);
 
-        default void finished(Step step) {}
+        /** These two are called only for a step that it watches. */
+        default void starting(Step step) {}
+
+        default void finished(Step step) throws InterruptedException {}
     }
-
-    static final Observer UNOBSERVED = step -> null;
 
     private static final class Planned extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -28,27 +28,36 @@ final class Cycle {
 
     private final Subject subject;
     private Planned planned;
+    private boolean staysHooked;
 
     private Cycle(Subject subject) {
         this.subject = subject;
     }
 
-    static void run(Subject subject, Observer observer) throws Throwable {
+    /** False if the framework cannot remove a hook. */
+    static boolean run(Subject subject, Observer observer) throws Throwable {
         Cycle cycle = new Cycle(subject);
         for (Step step : Step.values()) {
-            Probe.Listener listener = observer.listenerFor(step);
-            if (step == Step.WARM_CALL && listener != null) {
-                for (int x = 0; x < CALLS_TO_WARM; x++) subject.call(x);
-            }
-            Probe.listen(listener);
-            try {
-                cycle.take(step);
-            } finally {
-                Probe.listen(null);
-            }
-            observer.finished(step);
+            boolean isWatched = observer.watches(step);
+            if (isWatched) cycle.warmFor(step);
+            Probe.forgetWatched();
+            if (isWatched) observer.starting(step);
+            cycle.take(step);
+            if (isWatched) observer.finished(step);
         }
         subject.call(1004);
+        return !cycle.staysHooked;
+    }
+
+    /** Takes the steps before this one. */
+    static void runUpTo(Subject subject, Step last) throws Throwable {
+        Cycle cycle = new Cycle(subject);
+        for (int before = 0; before < last.ordinal(); before++) cycle.take(Step.values()[before]);
+        cycle.warmFor(last);
+    }
+
+    private void warmFor(Step step) throws Throwable {
+        for (int x = 0; step == Step.WARM_CALL && x < CALLS_TO_WARM; x++) subject.call(x);
     }
 
     private void take(Step step) throws Throwable {
@@ -82,8 +91,8 @@ final class Cycle {
     private void remove() throws Throwable {
         try {
             subject.remove();
-        } catch (Unsupported staysHooked) {
-            // Then removal has no sites to arm.
+        } catch (Unsupported cannot) {
+            staysHooked = true;
         }
     }
 }

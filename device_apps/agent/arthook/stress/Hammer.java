@@ -15,6 +15,7 @@ public final class Hammer extends Thread {
     /** ART logs a line for every GC that is asked for. */
     private static final long LEAST_REST_NS = 10_000_000;
     private static final int REFUSALS_BEFORE_PARKING = 2;
+    private static final int MOST_GCS_PER_MOVE = 4;
 
     private final Context context;
     private final String victim;
@@ -22,9 +23,9 @@ public final class Hammer extends Thread {
     private final boolean needsFreshBallast = Heap.leavesSettledObjects();
     private final Semaphore firstCollection = new Semaphore(0);
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private int collections;
+    private volatile int collections;
     private int refusals;
-    private int moves;
+    private volatile int moves;
     private int movesAtLastLoad;
 
     public Hammer(Context context, String victim, Callers callers) {
@@ -37,6 +38,11 @@ public final class Hammer extends Thread {
     /** Lets a short run wait until it has seen a GC. */
     public void awaitCollection() {
         firstCollection.acquireUninterruptibly();
+    }
+
+    /** False too once it is plain that they will not come. */
+    boolean lacksMoves(int wanted) {
+        return moves < wanted && collections < MOST_GCS_PER_MOVE * wanted;
     }
 
     /** Stops, and reports what it did as evidence. */

@@ -17,6 +17,8 @@ public final class HammerPhase implements Scenario {
         subject.call(1);
         Callers callers = new Callers(subject, context.number("calls"), context.number("threads"));
         Hammer hammer = context.flag("hammer") ? new Hammer(context, victim, callers) : null;
+        int leastMoves = context.has("least_moves") ? context.number("least_moves") : 0;
+        if (hammer != null) callers.goOnWhile(() -> hammer.lacksMoves(leastMoves));
         new Event("calling").send();
         long start = System.nanoTime();
         if (hammer != null) hammer.start();

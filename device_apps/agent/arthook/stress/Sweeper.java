@@ -6,35 +6,52 @@ import arthook.Event;
 import arthook.Heap;
 import arthook.Scenario;
 import arthook.Subject;
+import arthook.Trap;
+import arthook.rivals.Rival;
+import java.util.HashMap;
+import java.util.Map;
 
-/** Runs the host's armings, each {@code victim.step.site.hit}, on a fresh victim and hook. */
+/** Runs the host's armings, each {@code victim/rival/spot}, on a fresh victim and hook. */
 public final class Sweeper implements Scenario {
-    /** A background GC just before ours can put the class back where it was. */
-    private static final int TRIES_TO_MOVE = 3;
+    /** A background GC just before ours can put the class back, and a bystander can lift a breakpoint. */
+    private static final int TRIES = 3;
     /** Before a refusal is put down to the paused thread's guard, and not to a bystander's. */
     private static final int TRIES_BESIDE_BYSTANDERS = 8;
 
+    private final Map<String, Race> races = new HashMap<>();
+    private Context context;
+
     @Override
     public void run(Context context) throws Throwable {
+        this.context = context;
         Heap.makeRoom();
         String[] victims = context.list("victims");
-        if (!context.flag("first_hook")) {
-            Cycle.run(new Subject(context, victims[0], 0), Cycle.UNOBSERVED);
-        }
+        if (!context.flag("first_hook")) Cycle.run(new Subject(context, victims[0], 0), step -> false);
+        if (context.has("libraries")) Trap.loadSites(context);
         for (String arming : context.list("armings")) {
-            String[] fields = arming.split("[.]");
-            String victim = victims[Integer.parseInt(fields[0])];
-            Cycle.Step step = Cycle.Step.values()[Integer.parseInt(fields[1])];
-            int site = Integer.parseInt(fields[2]);
-            int hit = Integer.parseInt(fields[3]);
+            String[] parts = arming.split("/");
             String effect;
             int tries = 0;
             do {
-                int gcTries = Bystanders.exist() ? TRIES_BESIDE_BYSTANDERS : 1;
-                new Event("arming").with("arming", arming).send();
-                effect = new Arming(new Subject(context, victim, 1), step, site, hit, gcTries).run();
-            } while (effect.equals("unmoved") && ++tries < TRIES_TO_MOVE);
+                new Event("arming").send();
+                effect = arm(victims[Integer.parseInt(parts[0])], parts[1], new Spot(parts[2]));
+            } while ((effect.equals("unmoved") || effect.equals("not-reached")) && ++tries < TRIES);
             new Event("survived").with("effect", effect).send();
         }
+    }
+
+    /** The rival is named by its class, and the GC by none. */
+    private String arm(String victim, String rival, Spot spot) throws Throwable {
+        if (spot.isTraps && context.has("libraries")) Trap.findLibraries();
+        if (rival.isEmpty()) {
+            int gcTries = Bystanders.exist() ? TRIES_BESIDE_BYSTANDERS : 1;
+            return new Arming(new Subject(context, victim, 1), spot, gcTries).run();
+        }
+        String key = victim + " " + spot.step + " " + rival;
+        if (!races.containsKey(key)) {
+            Rival made = (Rival) Class.forName("arthook.rivals." + rival).getConstructor().newInstance();
+            races.put(key, new Race(context, victim, spot.step, made));
+        }
+        return races.get(key).runAt(spot);
     }
 }

@@ -1,0 +1,116 @@
+package arthook;
+
+import dalvik.annotation.optimization.CriticalNative;
+
+/** The agent's native half, which is in device_apps/trap. It exists for 64-bit processes only. */
+public final class Trap {
+    // What came of a pause.
+    public static final int NOT_REACHED = 0;
+    public static final int RAN = 1;
+    public static final int BLOCKED = 2;
+
+    // How far a rival is. Only one that is acting can count as blocked.
+    public static final int REPORTING = 2;
+    public static final int ACTING = 3;
+    public static final int DONE = 4;
+
+    private static boolean isLoaded;
+    private static boolean mayProtect;
+
+    private Trap() {}
+
+    /** @throws Unsupported if there is none for this process */
+    public static synchronized void load() {
+        if (isLoaded) return;
+        try {
+            System.loadLibrary("arthook-trap");
+        } catch (UnsatisfiedLinkError error) {
+            throw new Unsupported("the agent's native library does not load here: " + error.getMessage());
+        }
+        bindTouch();
+        isLoaded = true;
+    }
+
+    /** For what has no answer without it. */
+    public static void require() {
+        try {
+            load();
+        } catch (Unsupported missing) {
+            throw Fault.inconclusive(missing.getMessage());
+        }
+    }
+
+    /** Reads the host's table of the build's native sites. */
+    public static void loadSites(Context context) throws ReflectiveOperationException {
+        load();
+        mayProtect = context.flag("may_protect");
+        int entries = 0;
+        for (String library : context.list("libraries")) {
+            String[] countAndName = library.split(":", 2);
+            addLibrary(countAndName[1], Integer.parseInt(countAndName[0]));
+            entries += Integer.parseInt(countAndName[0]);
+        }
+        ClassLoader loader = Trap.class.getClassLoader();
+        Object path = loader.getClass().getMethod("findLibrary", String.class).invoke(loader, "arthook-sites");
+        if (path == null || !readTable((String) path, entries)) throw new Unsupported("the table of sites cannot be read");
+    }
+
+    /** Takes in the libraries that have been loaded since it was last called. */
+    public static void findLibraries() {
+        int error = findLibraries(mayProtect);
+        if (error != 0) throw new Unsupported("a library's code cannot be written to (errno " + error + ")");
+    }
+
+    /** What the instrumenter calls before an access to a field or a monitor. */
+    @CriticalNative
+    public static native void touch(int site);
+
+    /** Makes this the thread whose sites count. */
+    public static native void watch();
+
+    public static native void trace(int javaSites, boolean nativeToo);
+
+    /** The next site that was traced, or -1. */
+    public static native int nextNoted();
+
+    public static native void arm(int site, int hit);
+
+    public static native void disarm();
+
+    /** As a site that was armed here does by itself. */
+    public static native void pause();
+
+    public static native void expectRivals(int count, boolean needsSuspension, int quietLooks);
+
+    public static native void enlist(int rival, long budgetNs);
+
+    public static native void awaitTurn(int rival);
+
+    /** False if it was dismissed. */
+    public static native boolean begin(int rival);
+
+    public static native void advance(int rival, int state);
+
+    /** Returns once {@link #dismissRivals} has been called. */
+    public static native void awaitStep();
+
+    /** Sends away those that were never called, and says what came of the pause. */
+    public static native int dismissRivals();
+
+    /** Returns once the step is over, unless it finds a deadlock and aborts. */
+    public static native void referee();
+
+    /** Of this thread. */
+    public static native long cpuNanos();
+
+    /** Gives the class's {@code static native int victim(int)} a body. */
+    public static native void bindVictim(Class<?> type);
+
+    private static native void bindTouch();
+
+    private static native void addLibrary(String name, int entries);
+
+    private static native boolean readTable(String path, int entries);
+
+    private static native int findLibraries(boolean mayProtect);
+}

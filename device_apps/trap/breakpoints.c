@@ -1,0 +1,232 @@
+// Breakpoints in a build's own libraries.
+//
+// A breakpoint that is hit is lifted, so that its instruction runs where it lies. A second one, on
+// the next instruction, then puts the first back for a loop's next round.
+#include "trap.h"
+
+#ifdef __x86_64__
+typedef uint8_t Instruction;
+enum { PC_IN_CONTEXT = 168, PC_AHEAD = 1, SA_RESTORER = 0x04000000 };
+static const Instruction BREAK = 0xcc;
+__attribute__((naked)) static void restorer(void) { __asm__("mov $15, %eax; syscall"); }
+static void flush(Instruction* at) {}
+#else
+typedef uint32_t Instruction;
+enum { PC_IN_CONTEXT = 440, PC_AHEAD = 0, SA_RESTORER = 0 };
+static const Instruction BREAK = 0xd4200000;
+static void* const restorer = NULL;
+static void flush(Instruction* at) { __asm__ volatile("dc cvau, %0; dsb ish; ic ivau, %0; dsb ish; isb" : : "r"(at) : "memory"); }
+#endif
+
+enum { SA_SIGINFO = 4, SA_RESTART = 0x10000000, SA_NODEFER = 0x40000000, MOST_LIBRARIES = 256 };
+// An entry of the host's table is an offset, shifted left past these.
+enum { HAS_NEXT = 1, IS_SITE = 2, FLAG_BITS = 2 };
+// As in native_sites.py.
+enum { FIRST_NATIVE_ID = 1 << 24 };
+
+typedef void (*Handler)(int signal, void* info, char* context);
+typedef struct { Handler handler; long flags; void* restorer; unsigned long mask; } KernelAction;
+typedef struct { int flags; Handler handler; unsigned long mask; void* restorer; } BionicAction;
+typedef struct { uintptr_t base; const char* path; } Module;
+
+int sigaction(int signal, const BionicAction* next, BionicAction* previous);
+int dl_iterate_phdr(int (*visit)(Module*, size_t, void*), void* data);
+
+typedef struct {
+  Instruction original;
+  // Wanted as a site; off for one run of its instruction; wanted to put the previous one back.
+  uint8_t is_armed, is_lifted, is_awaited, is_planted, hits;
+} Point;
+
+typedef struct {
+  const char* name;
+  int first, end, is_writable;
+  uintptr_t base;
+} Library;
+
+static uint32_t* table;
+static Point* points;
+static Library libraries[MOST_LIBRARIES];
+static int library_count, lowest_armed, highest_armed = -1, lock, chaining_tid;
+static long memory_file = -1;
+static KernelAction builds_own;
+
+static void take_lock(void) {
+  while (__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE)) sys(YIELD, 0, 0, 0, 0);
+}
+
+static Library* library_of(int point) {
+  Library* library = libraries;
+  while (point >= library->end) library++;
+  return library;
+}
+
+static Instruction* address_of(int point) { return (Instruction*)(library_of(point)->base + (table[point] >> FLAG_BITS)); }
+
+static int point_at(uintptr_t pc) {
+  for (Library* library = libraries; library < libraries + library_count; library++) {
+    for (int low = library->first, high = library->end; library->base && low < high;) {
+      int middle = (low + high) / 2;
+      uintptr_t at = library->base + (table[middle] >> FLAG_BITS);
+      if (at == pc) return middle;
+      at < pc ? (low = middle + 1) : (high = middle);
+    }
+  }
+  return -1;
+}
+
+static void update(int point) {
+  Point* each = &points[point];
+  int is_wanted = (each->is_armed && !each->is_lifted) || each->is_awaited;
+  if (is_wanted == each->is_planted) return;
+  Instruction* at = address_of(point);
+  if (is_wanted) each->original = *at;
+  Instruction value = is_wanted ? BREAK : each->original;
+  if (library_of(point)->is_writable) {
+    *(volatile Instruction*)at = value;
+    flush(at);
+  } else {
+    sys(PWRITE, memory_file, &value, sizeof value, at);
+  }
+  each->is_planted = is_wanted;
+}
+
+// The build's handler may pass a trap back to ours, which it took the place of.
+static void pass_on(int signal, void* info, char* context) {
+  if ((uintptr_t)builds_own.handler > 1 && chaining_tid != own_tid()) {
+    chaining_tid = own_tid();
+    builds_own.handler(signal, info, context);
+    chaining_tid = 0;
+  } else if ((uintptr_t)builds_own.handler != 1) {
+    static const KernelAction by_default;
+    sys(RT_SIGACTION, SIGTRAP, &by_default, 0, 8);
+    signal_thread(own_tid(), SIGTRAP);
+  }
+}
+
+static void on_trap(int signal, void* info, char* context) {
+  uintptr_t* pc = (uintptr_t*)(context + PC_IN_CONTEXT);
+  int was_sent = ((int*)info)[2] <= 0, point = was_sent ? -1 : point_at(*pc - PC_AHEAD);
+  if (was_sent && stays_back()) return;
+  if (point < 0) return pass_on(signal, info, context);
+  *pc -= PC_AHEAD;
+  Point* each = &points[point];
+  int is_watched = own_tid() == watched.tid;
+  take_lock();
+  if (each->is_awaited) {
+    each->is_awaited = each[-1].is_lifted = 0;
+    update(point - 1);
+  }
+  int is_hit = each->is_armed && !each->is_lifted;
+  if (is_hit) {
+    each->is_lifted = 1;
+    each->hits += is_watched;
+    if (table[point] & HAS_NEXT && each->hits < MOST_HITS_PER_SITE) {
+      each[1].is_awaited = 1;
+      update(point + 1);
+    }
+  }
+  update(point);
+  STORE(lock, 0);
+  if (is_hit && is_watched) reached(FIRST_NATIVE_ID + point);
+}
+
+void listen_for_traps(void) {
+  KernelAction ours = {on_trap, SA_SIGINFO | SA_RESTART | SA_NODEFER | SA_RESTORER, restorer}, before;
+  sys(RT_SIGACTION, SIGTRAP, &ours, &before, 8);
+  if (before.handler != on_trap) builds_own = before;
+  // A breakpoint that is hit while SIGTRAP is blocked kills the process, and handlers often block all.
+  for (int signal = 1; signal < 32; signal++) {
+    BionicAction action;
+    if (signal == SIGTRAP || sigaction(signal, NULL, &action) || !(action.mask & 1 << (SIGTRAP - 1))) continue;
+    for (Library* each = libraries; each < libraries + library_count; each++) {
+      uintptr_t handler = (uintptr_t)action.handler;
+      if (!each->base || handler < each->base || handler > (uintptr_t)address_of(each->end - 1)) continue;
+      action.mask &= ~(1ul << (SIGTRAP - 1));
+      sigaction(signal, &action, NULL);
+    }
+  }
+}
+
+static void arm(int point) {
+  if (!(table[point] & IS_SITE) || !library_of(point)->base) return;
+  points[point].is_armed = 1;
+  update(point);
+}
+
+static void arm_from(int lowest, int highest) {
+  listen_for_traps();
+  take_lock();
+  lowest_armed = lowest, highest_armed = highest;
+  for (int point = lowest; point <= highest; point++) arm(point);
+  STORE(lock, 0);
+}
+
+int is_native_site(int site) { return site >= FIRST_NATIVE_ID; }
+
+void plant(int site) { arm_from(site - FIRST_NATIVE_ID, site - FIRST_NATIVE_ID); }
+
+void plant_all(void) {
+  if (library_count) arm_from(0, libraries[library_count - 1].end - 1);
+}
+
+void remove_all(void) {
+  if (highest_armed < 0) return;
+  take_lock();
+  for (int point = lowest_armed; point <= highest_armed + 1; point++) {
+    Point* each = &points[point];
+    each->is_armed = each->is_lifted = each->is_awaited = each->hits = 0;
+    update(point);
+  }
+  highest_armed = -1;
+  STORE(lock, 0);
+}
+
+static int note_base(Module* module, size_t size, void* data) {
+  Library* library = data;
+  const char *name = module->path, *wanted = library->name;
+  for (const char* at = name; at && *at; at++) {
+    if (*at == '/') name = at + 1;
+  }
+  while (name && *name && *name == *wanted) name++, wanted++;
+  if (name && *name == *wanted) library->base = module->base;
+  return library->base != 0;
+}
+
+// SELinux keeps an app from making its own code writable, but not from writing to its own memory file.
+static int open_for_writing(Library* library, int may_protect) {
+  uintptr_t low = (uintptr_t)address_of(library->first), high = (uintptr_t)(address_of(library->end - 1) + 1);
+  for (uintptr_t page = 4096; may_protect && page <= 65536; page *= 4) {
+    if ((library->is_writable = !sys(MPROTECT, low & -page, high - (low & -page), 7, 0))) return 0;
+  }
+  if (memory_file < 0 && (memory_file = open_path("/proc/self/mem", 2)) < 0) return memory_file;
+  Instruction same;
+  long moved = sys(PREAD, memory_file, &same, sizeof same, low);
+  if (moved > 0) moved = sys(PWRITE, memory_file, &same, sizeof same, low);
+  return moved > 0 ? 0 : moved;
+}
+
+NATIVE(jboolean, readTable, jstring path, jint count) {
+  long file = open_path((*env)->GetStringUTFChars(env, path, NULL), 0), bytes = count * sizeof *table;
+  table = allocate(bytes);
+  points = allocate((count + 1) * sizeof *points);
+  int is_whole = sys(READ, file, table, bytes, 0) == bytes;
+  sys(CLOSE, file, 0, 0, 0);
+  return is_whole;
+}
+
+NATIVE(void, addLibrary, jstring name, jint count) {
+  if (library_count == MOST_LIBRARIES) return;
+  int first = library_count ? libraries[library_count - 1].end : 0;
+  libraries[library_count++] = (Library){(*env)->GetStringUTFChars(env, name, NULL), first, first + count};
+}
+
+// A library may be loaded only once it is needed. Returns 0, or why one that is cannot be written.
+NATIVE(jint, findLibraries, jboolean may_protect) {
+  for (Library* each = libraries; each < libraries + library_count; each++) {
+    if (each->base || !dl_iterate_phdr(note_base, each)) continue;
+    int error = open_for_writing(each, may_protect);
+    if (error) return each->base = 0, -error;
+  }
+  return 0;
+}

@@ -1,0 +1,73 @@
+// The agent's native half: breakpoints, and the pause in which a rival acts.
+//
+// Most of it runs in a signal handler, on a thread that may hold any lock, so it talks to the kernel
+// directly. It declares the little that it uses of bionic, and builds with no NDK.
+#pragma once
+
+#include <jni.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NATIVE(type, name, ...) JNIEXPORT type Java_arthook_Trap_##name(JNIEnv* env, jclass trap, ##__VA_ARGS__)
+#define LOAD(variable) __atomic_load_n(&(variable), __ATOMIC_SEQ_CST)
+#define STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_SEQ_CST)
+
+#ifdef __x86_64__
+enum { READ = 0, CLOSE = 3, MMAP = 9, MPROTECT = 10, RT_SIGACTION = 13, PREAD = 17, PWRITE = 18, YIELD = 24, GETPID = 39,
+       GETTID = 186, FUTEX = 202, GETDENTS = 217, CLOCK_GETTIME = 228, TGKILL = 234, OPENAT = 257 };
+
+static inline long sys6(long number, long a, long b, long c, long d, long e, long f) {
+  register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;
+  __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9) : "rcx", "r11", "memory");
+  return number;
+}
+#else
+enum { OPENAT = 56, CLOSE = 57, GETDENTS = 61, READ = 63, PREAD = 67, PWRITE = 68, FUTEX = 98, CLOCK_GETTIME = 113, YIELD = 124,
+       TGKILL = 131, RT_SIGACTION = 134, GETPID = 172, GETTID = 178, MMAP = 222, MPROTECT = 226 };
+
+static inline long sys6(long number, long a, long b, long c, long d, long e, long f) {
+  register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c;
+  register long x3 __asm__("x3") = d, x4 __asm__("x4") = e, x5 __asm__("x5") = f;
+  __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5) : "memory");
+  return x0;
+}
+#endif
+
+#define sys(number, a, b, c, d) sys6(number, (long)(a), (long)(b), (long)(c), (long)(d), 0, 0)
+enum { CLOSE_ON_EXEC = 02000000, SIGTRAP = 5, SIGABRT = 6 };
+
+static inline int own_tid(void) { return sys(GETTID, 0, 0, 0, 0); }
+static inline long open_path(const char* path, int flags) { return sys(OPENAT, -100, path, flags | CLOSE_ON_EXEC, 0); }
+static inline void signal_thread(int tid, int signal) { sys(TGKILL, sys(GETPID, 0, 0, 0, 0), tid, signal, 0); }
+static inline void* allocate(size_t bytes) { return (void*)sys6(MMAP, 0, bytes, 3, 0x22, -1, 0); }
+
+// A thread of the VM: the kernel's, and ART's word of its state and flags.
+typedef struct {
+  int tid;
+  const uint32_t* word;
+} Thread;
+
+// threads.c
+Thread current_thread(JNIEnv* env);
+int is_runnable(Thread thread);
+int is_asked_to_stop(Thread thread);
+int is_asleep(int tid);
+int is_in_timed_wait(Thread thread);
+int64_t cpu_ns(int tid);
+int64_t cpu_ns_if_all_sleep(void);
+
+// breakpoints.c
+void listen_for_traps(void);
+int is_native_site(int site);
+void plant(int site);
+void plant_all(void);
+void remove_all(void);
+
+// sites.c
+extern Thread watched;
+enum { MOST_HITS_PER_SITE = 64 };
+void reached(int site);
+
+// pause.c
+void pause_for_rivals(void);
+int stays_back(void);

@@ -1,0 +1,90 @@
+"""The sites in a build's own libraries, and the table from which the agent sets breakpoints."""
+
+import json
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pytest_arthook.builds.site import NATIVE, Site
+from pytest_arthook.core.cache import cached, digest
+from pytest_arthook.core.errors import BuildError
+from pytest_arthook.crashes.model import Frame
+from pytest_arthook.crashes.stack import bare_name
+from pytest_arthook.toolchain import instructions
+
+# These four are as in breakpoints.c.
+FIRST_NATIVE_ID = 1 << 24
+_HAS_NEXT, _IS_SITE, _FLAG_BITS = 1, 2, 2
+# Named as a library, so that it goes wherever a build's libraries go, into an APK too.
+_TABLE = "libarthook-sites.so"
+
+
+@dataclass(frozen=True)
+class NativeSites:
+    folder: Path
+
+    @property
+    def table(self) -> Path:
+        return self.folder / _TABLE
+
+    @property
+    def layout(self) -> list[str]:
+        """For the agent: each library with its number of entries in the table."""
+        return [f"{count}:{name}" for name, count in self._listed["entries"].items() if count]
+
+    @property
+    def problems(self) -> dict[str, str]:
+        """By library: why it has no sites."""
+        return dict(self._listed["problems"])
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        names = {each[-1]: _plain_name(each[-1]) for each in self._listed["sites"]}
+        return [
+            Site(id, library, names[symbol], "", None, None, NATIVE, text, None, offset=offset)
+            for id, library, offset, text, symbol in self._listed["sites"]
+        ]
+
+    @cached_property
+    def _listed(self) -> dict[str, Any]:
+        listed: dict[str, Any] = json.loads((self.folder / "sites.json").read_bytes())
+        return listed
+
+
+def native_sites(libraries: Sequence[Path]) -> NativeSites:
+    key = digest(
+        Path(instructions.__file__),
+        Path(__file__),
+        *(x for each in libraries for x in (each.name, each)),
+    )
+    return NativeSites(cached("native-sites", key, lambda out: _write(libraries, out)))
+
+
+def _write(libraries: Sequence[Path], out: Path) -> None:
+    table: list[int] = []
+    sites, entries, problems = [], {}, {}
+    for library in libraries:
+        try:
+            found = {each.offset: each for each in instructions.instructions_in(library)}
+        except BuildError as error:
+            found, problems[library.name] = {}, str(error)
+        points = sorted({*found, *(each.following for each in found.values() if each.following)})
+        entries[library.name] = len(points)
+        for offset in points:
+            flags = 0
+            if each := found.get(offset):
+                flags = _IS_SITE | (_HAS_NEXT if each.following else 0)
+                sites.append(
+                    (FIRST_NATIVE_ID + len(table), library.name, offset, each.text, each.symbol)
+                )
+            table.append(offset << _FLAG_BITS | flags)
+    (out / _TABLE).write_bytes(struct.pack(f"<{len(table) + 1}I", *table, 0))
+    listed = {"sites": sites, "entries": entries, "problems": problems}
+    (out / "sites.json").write_text(json.dumps(listed), encoding="ascii")
+
+
+def _plain_name(symbol: str | None) -> str:
+    return bare_name(Frame("library", symbol)) if symbol else ""

@@ -1,0 +1,28 @@
+"""Says how far a long sweep is, and what it finds as it goes."""
+
+from pytest_arthook.core import clock, progress
+from pytest_arthook.core.text import printable
+from pytest_arthook.results.armings import Probed
+
+EVERY_S = 15
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._began = self._shown = clock.now()
+        self._faults: set[object] = set()
+
+    def show(self, left: int, total: int) -> None:
+        now = clock.now()
+        if now - self._shown >= EVERY_S and left < total:
+            self._shown, left_s = now, (now - self._began) / (total - left) * left
+            estimate = f"{left_s:.0f} s" if left_s < 120 else f"{left_s / 60:.0f} min"
+            progress.say(f"{total - left} of {total} probes, about {estimate} to go")
+
+    def show_fault(self, probed: Probed) -> None:
+        arming, signature = probed.arming, probed.ending.signature if probed.ending else ""
+        if (kind := (arming.place[:3], signature)) not in self._faults:
+            self._faults.add(kind)
+            progress.say(
+                printable(f"found a window for {arming.rival.noun}: {arming}: {signature}")
+            )

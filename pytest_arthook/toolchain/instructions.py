@@ -1,0 +1,109 @@
+"""Finds, in a library's machine code, the instructions at which a pause can matter.
+
+A stale or half-written value does harm only where it is loaded, stored or passed on. So those are
+the calls, and the accesses to memory other than the stack.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pytest_arthook.core.errors import BuildError
+
+_CALL = re.compile(r"(notrack |bnd )?call|bl|blr\w*")
+_JUMP = re.compile(r"(notrack |bnd )?jmp|b|br")
+_NO_ACCESS = re.compile(r"lea|nop|prefetch\w*|prfm")
+_STACK = re.compile(r"\[(sp|x29|rsp)\b|[fg]s:")
+_MEMORY = re.compile(r"(?<![\w.])\[")
+# A trap between the two would make the store fail for ever.
+_LOAD_EXCLUSIVE = re.compile(r"lda?x[rp]\w?")
+_STORE_EXCLUSIVE = re.compile(r"stl?x[rp]\w?|clrex")
+_LONGEST_EXCLUSIVE = 16
+
+
+@dataclass(frozen=True)
+class Instruction:
+    offset: int
+    text: str
+    # The offset of the one that runs next, where a breakpoint can go there too.
+    following: int | None
+    # The name of its function, as the library has it.
+    symbol: str | None
+
+
+def instructions_in(library: Path) -> list[Instruction]:
+    """Only of functions with unwind data, which spares the templates that frameworks copy."""
+    # Slow to import, and needed once for each build.
+    import capstone
+    from elftools.elf.elffile import ELFFile
+
+    cpus = {
+        "EM_X86_64": (capstone.CS_ARCH_X86, capstone.CS_MODE_64),
+        "EM_AARCH64": (capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM),
+    }
+    try:
+        with library.open("rb") as file:
+            elf = ELFFile(file)
+            decoder, names = capstone.Cs(*cpus[elf["e_machine"]]), _function_names(elf)
+            decoder.skipdata = True
+            found = [
+                each
+                for start, code in _functions(elf)
+                for each in _telling(list(decoder.disasm_lite(code, start)), names.get(start))
+            ]
+    # On a damaged file, pyelftools raises errors of almost any type.
+    except Exception as error:
+        raise BuildError(f"cannot read the code of {library.name}: {error!r}") from error
+    return sorted({each.offset: each for each in found}.values(), key=lambda each: each.offset)
+
+
+def _functions(elf: Any) -> Iterator[tuple[int, bytes]]:
+    if not elf.get_section_by_name(".eh_frame"):
+        return
+    sections = [
+        (each["sh_addr"], each.data())
+        for each in elf.iter_sections("SHT_PROGBITS")
+        if each["sh_flags"] & 4 and not each.name.startswith(".plt")
+    ]
+    for entry in elf.get_dwarf_info().EH_CFI_entries():
+        header = getattr(entry, "header", {})
+        for address, code in sections if "initial_location" in header else ():
+            if 0 <= (at := header["initial_location"] - address) < len(code):
+                yield address + at, code[at : at + header["address_range"]]
+
+
+def _function_names(elf: Any) -> dict[int, str]:
+    tables = (*elf.iter_sections("SHT_DYNSYM"), *elf.iter_sections("SHT_SYMTAB"))
+    symbols = (symbol for table in tables for symbol in table.iter_symbols())
+    return {
+        each["st_value"]: each.name for each in symbols if each["st_info"]["type"] == "STT_FUNC"
+    }
+
+
+def _telling(
+    code: Sequence[tuple[int, int, str, str]], symbol: str | None
+) -> Iterator[Instruction]:
+    if not code:
+        return
+    start, end, exclusive = code[0][0], code[-1][0] + code[-1][1], 0
+    has_frame_pointer = any(each[2:] == ("mov", "rbp, rsp") for each in code[:8])
+    for offset, size, name, operands in code:
+        if exclusive:
+            exclusive = 0 if _STORE_EXCLUSIVE.fullmatch(name) else exclusive - 1
+            continue
+        exclusive = _LONGEST_EXCLUSIVE if _LOAD_EXCLUSIVE.fullmatch(name) else 0
+        is_local = _STACK.search(operands) or (has_frame_pointer and "[rbp" in operands)
+        is_access = _MEMORY.search(operands) and not is_local and not _NO_ACCESS.fullmatch(name)
+        is_jump = _JUMP.fullmatch(name)
+        if _CALL.fullmatch(name) or is_access or (is_jump and _leaves(operands, start, end)):
+            has_next = not is_jump and not exclusive and offset + size < end
+            text = f"{name} {operands}".replace(" ptr ", " ")
+            yield Instruction(offset, text, offset + size if has_next else None, symbol)
+
+
+def _leaves(operands: str, start: int, end: int) -> bool:
+    """A tail call. One through a register may be that, or a switch."""
+    direct = re.fullmatch(r"#?(0x[0-9a-f]+)", operands)
+    return not (direct and start <= int(direct[1], 16) < end)
