@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 
 from pytest_arthook.agent.in_app import AppLauncher
 from pytest_arthook.agent.launch import under_app_process
@@ -18,6 +19,7 @@ from pytest_arthook.devices.leases import Lease, take_any
 from pytest_arthook.devices.log_stream import LogStream
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.server import AdbServer
+from pytest_arthook.lab.gaps import gap_in
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.linking import check_imports
 from pytest_arthook.lab.spec import LABS
@@ -111,6 +113,7 @@ class Rig:
             stall_s=settings.stall_s,
             reconnect_s=settings.reconnect_s,
             trust_hammer=settings.trust_hammer,
+            gap_in=partial(gap_in, LABS[slot.lab]) if slot.lab else lambda said: None,
             has_jit=LABS[slot.lab].has_jit if slot.lab else None,
             cancelled=self.cancelled,
             replay_arguments=self._replay_arguments(slot, build),

@@ -34,10 +34,12 @@ def plan(
     """Arms every path once, whichever victims and steps take it, and some again for the GC."""
     armings: list[Arming] = []
     for rival in rivals:
-        taken: list[list[Site]] = []
+        taken: dict[Stage, list[list[Site]]] = {stage: [] for stage in stages}
         for number, (victim, rounds) in enumerate(victims.items()):
             for stage in (each for each in stages if each in rival.stages):
-                lines = _lines(Planning(victim, rival, rounds), stage, taken, is_first=number == 0)
+                lines = _lines(
+                    Planning(victim, rival, rounds), stage, taken[stage], is_first=number == 0
+                )
                 armings += _merged(lines)
     return armings
 

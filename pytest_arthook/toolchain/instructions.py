@@ -48,14 +48,17 @@ def instructions_in(library: Path) -> list[Instruction]:
             elf = ELFFile(file)
             decoder, names = capstone.Cs(*cpus[elf["e_machine"]]), _function_names(elf)
             decoder.skipdata = True
+            functions = list(_functions(elf))
             found = [
                 each
-                for start, code in _functions(elf)
+                for start, code in functions
                 for each in _telling(list(decoder.disasm_lite(code, start)), names.get(start))
             ]
     # On a damaged file, pyelftools raises errors of almost any type.
     except Exception as error:
         raise BuildError(f"cannot read the code of {library.name}: {error!r}") from error
+    if not functions:
+        raise BuildError(f"{library.name} has no unwind data, by which its sites are found")
     return sorted({each.offset: each for each in found}.values(), key=lambda each: each.offset)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from pytest_arthook.agent.runner import launch_agent
 from pytest_arthook.api.session import open_target
+from pytest_arthook.builds.build import Probes
 from tests.support.frameworks import framework
 
 BEFORE = "current.before(receiver, arguments);"
@@ -68,7 +69,9 @@ def test_a_vm_that_stops_whole_has_hung_and_shows_its_native_stack(project):
 def test_a_site_whose_gc_cannot_return_is_no_window_and_no_pass(project):
     aar = framework("rooted", "gc_gate", Hooked={BEFORE: BEFORE + "Gate.pass();"})
 
-    run = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--stall=2", "--json")
+    run = project.arthook(
+        "sweep", aar, "--device=lab", "--victim=static", "--stall=2", "--skip=libsample", "--json"
+    )
 
     assert (run.status, run.json["windows"]) == (2, []), run
     assert "gc() cannot return there" in run.json["results"][0]["doubts"][0]
@@ -84,8 +87,8 @@ def test_with_none_armed_probes_change_no_result():
 
     with open_target("lab", "sample:fixed") as target:
         runs = [
-            launch_agent(target, "arthook.stress.HammerPhase", settings, probed=probed)
-            for probed in (True, False)
+            launch_agent(target, "arthook.stress.HammerPhase", settings, probes=probes)
+            for probes in (Probes.GC, Probes.NONE)
         ]
 
     assert {run.evidence["checksum"] for run in runs} == {
@@ -114,3 +117,18 @@ def test_a_framework_that_fails_to_start_shows_its_root_cause_and_its_warnings(p
     assert result["detail"] == "java.lang.IllegalStateException: the root"
     assert "it logged: Mine: no offsets for this ART" in result["text"]
     assert "no offsets for this ART" in Path(result["attachments"][0]).read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"), [("android.app.ActivityThread", "error"), ("my.Own", "failed-to-start")]
+)
+def test_a_class_that_only_the_lab_lacks_is_no_finding(project, name, outcome):
+    needy = f"""start() {{
+        try {{ Class.forName("{name}"); }} catch (Exception error) {{ throw new Error(error); }}
+    }}"""
+
+    result = only_result(
+        project, framework("rooted", Backup={"start() {}": needy}), "--scenario=shapes"
+    )
+
+    assert (result["outcome"], name in result["detail"]) == (outcome, True)

@@ -28,7 +28,7 @@ def elsewhere(tmp_path, monkeypatch):
 
 
 def test_a_sweep_on_two_devices_at_once():
-    report = sweep("sample:repro", devices=["lab", "lab"], victims="static")
+    report = sweep("sample:repro", devices=["lab", "lab"], victims="static", stages=["call"])
 
     assert (report.answer, bool(report)) == (Answer.FINDING, False)
     assert [each.subject.device for each in report.records] == ["lab", "lab-2"]
@@ -38,7 +38,9 @@ def test_a_sweep_on_two_devices_at_once():
 
 
 def test_compare():
-    report = compare("sample:repro", "sample:fixed", devices="lab", victims=["static"], calls=100)
+    report = compare(
+        "sample:repro", "sample:fixed", devices="lab", victims=["static"], stages="call", calls=100
+    )
 
     assert (report.verdict, bool(report)) == (Verdict.FIXED, True)
 

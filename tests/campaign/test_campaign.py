@@ -23,8 +23,8 @@ COMMON = ("--device=lab", "--arthook-stall=3", "--arthook-reconnect=10")
 JOBS = {
     "marker": "--build={build} --arthook-known={known}",
     "check": "check {build} --scenario=stack-traces --scenario=shapes --known={known}",
-    "sweep": "sweep {build} --victim=static --known={known}",
-    "compare": "compare {repro} {build} --victim=static --calls=2000",
+    "sweep": "sweep {build} --victim=static --stage=call --known={known}",
+    "compare": "compare {repro} {build} --victim=static --stage=call --calls=2000",
 }
 REMARKED = {"scenario": "deadlock", "signature": "hung", "method": "deadlock", "why": "ours"}
 GREEN = '<testsuites><testsuite><testcase name="old"/></testsuite></testsuites>'

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +9,7 @@ from pytest_arthook.compare import confidence
 from pytest_arthook.compare.rulings import rule_on_windows
 from pytest_arthook.results.armings import Step
 from pytest_arthook.results.verdicts import worst
-from tests.support.made_up import path_of, seeded, site, swept
+from tests.support.made_up import native_site, path_of, seeded, site, swept
 
 PICTURES = st.text(".r?AB", min_size=5, max_size=5)
 
@@ -47,6 +49,18 @@ def test_a_forks_names_ids_and_lines_change_no_verdict(before, after):
 )
 def test_the_windows_last_site_must_be_proven_in_every_call(fixed, said):
     assert verdict(path_of(".AA"), *fixed) is said
+
+
+@pytest.mark.parametrize(
+    ("picture", "entered_from", "said"),
+    [("...", 0, Verdict.FIXED), ("..?", 0, Verdict.INCONCLUSIVE), ("...", 1, Verdict.INCONCLUSIVE)],
+)
+def test_native_sites_are_matched_by_the_java_site_that_leads_to_them(picture, entered_from, said):
+    def native(marks, first_offset, java):
+        path = path_of(marks, sites=[native_site(first_offset + at) for at in range(len(marks))])
+        return [replace(x, arming=replace(x.arming, entered_from=site(java))) for x in path]
+
+    assert verdict(native(".A", 10, 0), native(picture, 70, entered_from)) is said
 
 
 def test_only_the_window_that_is_asked_about_counts():

@@ -85,10 +85,11 @@ def test_rooted_passes_through_pytest(project):
     )
 
     assert run.status == 0, run
-    assert "8 passed, 1 skipped" in run.stdout
+    assert "9 passed, 1 skipped" in run.stdout
     assert run.results["test_scenario[hot-calls-lab-rooted]"]["detail"] == "this runtime has no JIT"
 
 
+@pytest.mark.slow
 def test_fixed_fails_on_starvation_alone(project):
     run = check(project, "sample:fixed")
 
@@ -139,19 +140,21 @@ def test_a_crash_in_one_case_has_its_source_line_and_the_rest_still_run(project)
 
 
 def test_known_findings_gate_only_on_change(project):
-    words = ("--scenario=moving-gc", "--known=known.json")
+    def gate(name, *words):
+        narrow = ("--device=lab", "--victim=static", "--stage=call", "--known=known.json")
+        return project.arthook("sweep", f"sample:{name}", *narrow, *words)
 
-    assert check(project, "sample:repro", *words, "--update-known").status == 0
-    known, other = json.loads((project.path / "known.json").read_text())["findings"]
+    assert gate("repro", "--update-known").status == 0
+    [known] = json.loads((project.path / "known.json").read_text())["findings"]
     assert (known["scenario"], known["method"]) == ("moving-gc", "Backup.call")
-    assert (known["window"]["victim"], other["window"]["victim"]) == ("static", "instance")
-    assert check(project, "sample:repro", *words).status == 0
+    assert known["window"] == {"victim": "static", "stage": "call", "rival": "gc"}
+    assert gate("repro").status == 0
 
-    new, vanished = (check(project, f"sample:{name}", *words) for name in ("inert", "rooted"))
+    new, vanished = gate("inert"), gate("rooted")
 
     assert (new.status, vanished.status) == (1, 1)
-    assert new.json["known"] == ["new finding: moving-gc: guard-off at guard-symbols-missing"]
-    assert "has vanished" in vanished.json["known"][0]
+    assert "new finding: moving-gc: guard-off at guard-symbols-missing" in new.stdout
+    assert "has vanished" in vanished.stdout
 
 
 def test_a_skipped_moving_gc_scenario_is_no_answer(project):

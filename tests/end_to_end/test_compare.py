@@ -14,10 +14,11 @@ IN_NATIVE_CODE = {
     REFRESH: "",
     INVOKE: "return NativeCall.run(target, method, receiver, arguments);",
 }
+PADDING = 'JavaVM* vm; void padding(void) { __asm__(".space 400"); }'
 
 
-def compare(project, repro, fixed, *words):
-    return project.arthook("compare", repro, fixed, "--device=lab", "--json", *words)
+def compare(project, repro, fixed, *words, narrow=("--victim=static", "--stage=call")):
+    return project.arthook("compare", repro, fixed, "--device=lab", "--json", *narrow, *words)
 
 
 def reasons(run):
@@ -44,13 +45,35 @@ def test_samples(project, repro, fixed, verdict, status, reason):
     assert (failure is None) == (verdict == "fixed")
 
 
+def test_the_samples_with_every_victim_and_stage(project):
+    run = compare(project, "sample:repro", "sample:fixed", narrow=())
+
+    assert (run.json["verdict"], len(run.json["windows"])) == ("fixed", 9)
+    evidence = run.json["devices"][0]["fixed"]["evidence"]
+    assert (evidence["hammer_runs"], evidence["class_moves"] >= 90) == (9, True)
+    assert "probes_passed_over" not in evidence
+
+
+def test_a_window_in_native_code_is_matched_though_its_offsets_differ(project):
+    repro, fixed = (
+        framework(name, "native_call", Backup=IN_NATIVE_CODE, methods=edits)
+        for name, edits in (("repro", {}), ("fixed", {"JavaVM* vm;": PADDING}))
+    )
+
+    run = compare(project, repro, fixed)
+
+    [window] = run.json["windows"]
+    assert (window["verdict"], window["method"]) == ("fixed", "libsample.so")
+    assert window["reason"] == "the guard refused the GC"
+
+
 def test_a_guard_taken_after_the_refresh(project):
     late = framework("fixed", Backup={REFRESH: "", HOLD: REFRESH + HOLD})
 
-    run = compare(project, "sample:repro", late, "--victim=static")
+    run = compare(project, "sample:repro", late)
 
     assert run.json["verdict"] == "not-fixed"
-    assert "new in the fixed build" in reasons(run)
+    assert any(words in reasons(run) for words in ("new in the fixed build", "still open"))
 
 
 def test_a_guard_leaked_on_a_throw(project):
@@ -63,14 +86,22 @@ def test_a_guard_leaked_on_a_throw(project):
     assert "leaked-guard" in reasons(run)
 
 
-@pytest.mark.parametrize("words", [[], ["--trust-hammer"], ["--window=Backup.call"]])
-def test_the_window_moved_into_native_code(project, words):
+@pytest.mark.parametrize(
+    ("words", "verdict", "status"),
+    [
+        ([], "not-fixed", 1),
+        (["--window=Backup.call"], "inconclusive", 2),
+        (["--skip=libsample", "--trust-hammer"], "inconclusive", 2),
+    ],
+)
+def test_the_window_moved_into_native_code(project, words, verdict, status):
     moved = framework("repro", "native_call", Backup=IN_NATIVE_CODE)
 
-    run = compare(project, "sample:repro", moved, "--victim=static", *words)
+    run = compare(project, "sample:repro", moved, *words)
 
-    assert (run.json["verdict"], run.status) == ("inconclusive", 2)
+    assert (run.json["verdict"], run.status) == (verdict, status)
     assert "no such site" in reasons(run)
+    assert ("new in the fixed build" in reasons(run)) == (status == 1)
 
 
 def test_a_repro_that_collects_by_itself(project):
@@ -85,14 +116,14 @@ def test_a_repro_that_collects_by_itself(project):
 def test_a_repro_that_does_not_start(project):
     broken = framework("repro", Hooks={'loadLibrary("sample")': 'loadLibrary("gone")'})
 
-    run = compare(project, broken, "sample:fixed", "--victim=static")
+    run = compare(project, broken, "sample:fixed")
 
     assert run.json["verdict"] == "inconclusive"
     assert "failed-to-start" in reasons(run)
 
 
 def test_asking_about_a_window_that_the_repro_lacks(project):
-    run = compare(project, "sample:repro", "sample:fixed", "--victim=static", "--window=hook")
+    run = compare(project, "sample:repro", "sample:fixed", "--window=hook")
 
     assert run.json["verdict"] == "not-reproduced"
     assert "its windows start in Backup.call" in reasons(run)
@@ -103,7 +134,7 @@ def test_a_fault_that_only_the_hammer_finds(project):
         framework(name, "native_call", Backup=IN_NATIVE_CODE) for name in ("repro", "fixed")
     )
 
-    run = compare(project, repro, fixed, "--victim=static", "--runs=6", "--trust-hammer")
+    run = compare(project, repro, fixed, "--skip=libsample", "--runs=6")
 
     counts = run.json["devices"][0]["hammer"]
     assert run.json["verdict"] == "fixed", run

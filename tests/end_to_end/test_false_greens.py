@@ -58,11 +58,16 @@ def test_a_guard_that_is_dropped_once_a_hook_is_warm(project, counter):
     }
 
     run = project.arthook(
-        "compare", "sample:repro", framework("fixed", Backup=edits), "--device=lab"
+        "compare",
+        "sample:repro",
+        framework("fixed", Backup=edits),
+        "--device=lab",
+        "--victim=static",
+        "--stage=call",
     )
 
     assert run.status == 1, run
-    assert "not-fixed on lab: a GC at Backup.call" in run.stdout
+    assert "in a hooked call of the static victim: still open" in run.stdout
 
 
 def test_a_build_that_never_hooks_cannot_be_listed_as_known(project):
@@ -140,7 +145,7 @@ def test_a_guard_that_one_kind_of_call_goes_without(project, counter, guarded, s
         HOLD: f"boolean guarded = {guarded}; if (guarded) {HOLD}",
         RELEASE: f"if (guarded) {RELEASE}",
     }
-    words = ("--device=lab", "--victim=static")
+    words = ("--device=lab", "--victim=static", "--stage=call")
 
     run = project.arthook("compare", "sample:repro", framework("fixed", Backup=edits), *words)
 
@@ -158,9 +163,9 @@ def test_a_native_call_of_the_original(project, owner):
     }
     aar = framework("repro", "native_call", Backup=edits, NativeCall={"final class": "class"})
 
-    run = project.arthook("sweep", aar, "--device=lab", "--victim=static")
+    run = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--stage=call")
 
-    assert (run.status, "native code calls the original" in run.stdout) == (2, True), run
+    assert (run.status, "libsample.so+" in run.stdout) == (1, True), run
 
 
 def with_scenario(project, name, body, file="Mine"):

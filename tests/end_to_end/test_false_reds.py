@@ -20,24 +20,25 @@ HOUSEKEEPER = """start() {
 SAYS_FATAL = """start() {
     android.util.Log.e("Mine", "Fatal signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x99");
 }"""
-ALL = pytest.param([], marks=pytest.mark.slow)
+NARROW = ["sweep", "--victim=static", "--stage=call"]
+ALL = pytest.param(["check"], marks=pytest.mark.slow)
 
 
-@pytest.mark.parametrize("words", [["--scenario=moving-gc", "--scenario=deadlock"], ALL])
+@pytest.mark.parametrize("words", [NARROW, ALL])
 @pytest.mark.parametrize("start", [HOUSEKEEPER % 2, SAYS_FATAL], ids=["housekeeper", "says fatal"])
 def test_an_odd_but_sound_build_passes(project, start, words):
     aar = framework("rooted", Backup={"start() {}": start})
 
-    run = project.arthook("check", aar, "--device=lab", *words)
+    run = project.arthook(*words, aar, "--device=lab")
 
-    assert (run.status, "moving-gc on lab: passed" in run.stderr) == (0, True), run
+    assert (run.status, "on lab: passed" in run.output) == (0, True), run
 
 
 @pytest.mark.parametrize("start", [HOUSEKEEPER % 20, SAYS_FATAL], ids=["housekeeper", "says fatal"])
 def test_the_same_oddity_hides_no_window(project, start):
     aar = framework("repro", Backup={"start() {}": start})
 
-    run = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--json")
+    run = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--stage=call", "--json")
 
     [finding] = run.json["results"][0]["findings"]
     assert (finding["method"], finding["crash"]["fault_addr"] == 0x99) == ("Backup.call", False)

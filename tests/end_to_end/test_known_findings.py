@@ -21,7 +21,7 @@ ONLY_UNDER_THE_HAMMER = """if (Thread.currentThread().getName().contains("caller
 
 @pytest.fixture
 def known(project):
-    words = ("--known=known.json", "--update-known", "--victim=static")
+    words = ("--known=known.json", "--update-known", "--victim=static", "--stage=call")
     assert project.arthook("sweep", "sample:repro", LAB, *words).status == 0
     project.write("test_it.py", EMPTY_STRESS_TEST.replace("stress", "stress(calls=10)"))
     return project.path / "known.json"
@@ -54,7 +54,9 @@ def test_the_marker_looks_past_a_known_window(project, code, status, said):
 
 
 def test_an_entry_for_one_victim_hides_no_window_of_another(project, known):
-    run = project.arthook("sweep", "sample:repro", LAB, "--victim=instance", f"--known={known}")
+    run = project.arthook(
+        "sweep", "sample:repro", LAB, "--victim=instance", "--stage=call", f"--known={known}"
+    )
 
     assert (run.status, "at Backup.call (instance victim, call)" in run.stdout) == (1, True), run
     assert "vanished" not in run.stdout

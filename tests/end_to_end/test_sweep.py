@@ -2,15 +2,21 @@
 
 import pytest
 
+from pytest_arthook.agent.victims import victim_names
+from pytest_arthook.rig.registry import load_registry
 from tests.support.frameworks import framework
 
+IN_JAVA = ("--device=lab", "--victim=static", "--skip=libsample", "--json")
 
-def test_the_repros_window_is_one_site_for_each_victim(project):
-    run = project.arthook("sweep", "sample:repro", "--device=lab", "--json", "--html=page.html")
+
+def test_the_repros_window_is_the_same_for_each_victim(project):
+    run = project.arthook(
+        "sweep", "sample:repro", "--device=lab", "--stage=call", "--json", "--html=page.html"
+    )
 
     assert run.status == 1
-    assert [each["victim"] for each in run.json["windows"]] == ["static", "instance"]
-    [site] = run.json["windows"][0]["sites"]
+    assert [each["victim"] for each in run.json["windows"]] == victim_names(load_registry())
+    _, site = run.json["windows"][0]["sites"]
     assert (site["class"], site["method"]) == ("arthook.sample.Backup", "call")
     assert (site["line"], site["kind"]) == (22, "call")
     assert "Windows along the call path" in (project.path / "page.html").read_text()
@@ -25,7 +31,7 @@ def test_allocations_and_loops_are_sites_and_adjacent_ones_are_one_window(projec
         return method.invoke"""
     aar = framework("repro", Backup={"return method.invoke": wide})
 
-    found = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--json").json
+    found = project.arthook("sweep", aar, *IN_JAVA).json
 
     [window] = found["windows"]
     kinds = [site["kind"] for site in window["sites"]]
@@ -43,7 +49,7 @@ def test_a_window_while_installing(project):
     stale = "Art.moveOutOfHeap(slot); Art.copy(target, slot); slot.getParameterCount();"
     aar = framework("repro", Hooked=unguarded, Backup={"Art.copy(target, slot);": stale})
 
-    found = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--json").json
+    found = project.arthook("sweep", aar, *IN_JAVA).json
 
     assert [each["stage"] for each in found["windows"]] == ["install", "call"]
 
@@ -52,7 +58,7 @@ def test_a_site_that_is_never_reached_again_is_no_window_and_no_pass(project):
     once = 'if (new java.io.File("/data/local/tmp/once").mkdir()) Thread.yield(); method = slot;'
     aar = framework("rooted", Backup={"method = slot;": once})
 
-    run = project.arthook("sweep", aar, "--device=lab", "--victim=static", "--json")
+    run = project.arthook("sweep", aar, *IN_JAVA)
 
     assert (run.status, run.json["windows"]) == (2, [])
     assert "not probed" in run.json["results"][0]["doubts"][0]
@@ -62,7 +68,7 @@ def test_a_site_that_is_never_reached_again_is_no_window_and_no_pass(project):
 def test_a_fork_under_other_names(project, overlay, adapter):
     repro, fixed = (framework(name, overlay) for name in ("repro", "rooted"))
 
-    run = project.arthook("compare", repro, fixed, "--device=lab", "--victim=static", "--json")
+    run = project.arthook("compare", repro, fixed, *IN_JAVA)
 
     assert run.json["verdict"] == "fixed", run
     assert f"{adapter} adapter" in run.stderr

@@ -3,15 +3,16 @@
 from hypothesis import settings
 
 from pytest_arthook.builds.site import Site
-from pytest_arthook.results.armings import Arming, Effect, Probed, Stage, Step
+from pytest_arthook.results.armings import Arming, Effect, Probed, Step
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import MOVING_GC, Result, Scope
+from pytest_arthook.results.rivals import Rival, Stage
 from pytest_arthook.sweep.windows import find_windows
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 VICTIMS = ("static", "instance")
-_EFFECTS = {".": Effect.MOVED, "r": Effect.REFUSED, "?": Effect.UNMOVED}
+_EFFECTS = {".": Effect.MOVED, "r": Effect.REFUSED, "?": Effect.UNMOVED, "b": Effect.BLOCKED}
 
 
 def site(number, method="call", package="a", target=None):
@@ -19,12 +20,16 @@ def site(number, method="call", package="a", target=None):
     return Site(number, f"{package}.Backup", method, "()V", "B.java", number, "call", called, None)
 
 
+def native_site(number):
+    return Site(2**24 + number, "liba.so", "", "", None, None, "native", "ldr", None, offset=number)
+
+
 def crash(signature="SIGSEGV"):
     return Ending(Outcome.CRASHED, signature)
 
 
 def path_of(picture, victim="static", step=Step.CALL, sites=None):
-    """A site for each character: `.` moved, `r` refused, `?` unmoved, a capital that fault."""
+    """A site for each character: `.` moved, `r` refused, `?` unmoved, `b` blocked, or a fault."""
     return [
         Probed(
             Arming(victim, step, sites[at] if sites else site(at), 1),
@@ -38,5 +43,5 @@ def path_of(picture, victim="static", step=Step.CALL, sites=None):
 def swept(*paths, victims=VICTIMS, **more):
     path = [each for one in paths for each in one]
     findings = [Finding(x.ending, x.method, str(x), window=x) for x in find_windows(path)]
-    scope = Scope({(v, stage) for v in victims for stage in Stage}, victims != VICTIMS)
+    scope = Scope({(v, stage, Rival.GC) for v in victims for stage in Stage}, victims != VICTIMS)
     return Result(MOVING_GC, findings, evidence={"probes": 1}, scope=scope, path=path, **more)

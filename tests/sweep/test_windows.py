@@ -13,12 +13,12 @@ def ids(path):
 
 
 @seeded
-@given(st.text(".r?AB", max_size=12))
+@given(st.text(".r?bAB", max_size=12))
 def test_a_window_is_a_run_of_one_fault_that_no_safe_site_splits(picture):
-    runs = re.finditer(r"([AB])(\?*\1)*", picture)
+    runs = re.finditer(r"([AB])([?b]*\1)*", picture)
 
     assert ids(path_of(picture)) == [
-        [at for at in range(*run.span()) if picture[at] != "?"] for run in runs
+        [at for at in range(*run.span()) if picture[at] not in "?b"] for run in runs
     ]
 
 

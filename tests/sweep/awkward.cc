@@ -1,0 +1,48 @@
+// All that makes breakpoints hard: C++, and handlers of its own for SIGTRAP and with every signal
+// blocked. With RACY, a loop's last round keeps its value where another caller overwrites it.
+#include <jni.h>
+
+struct Action { int flags; void (*handler)(int); unsigned long mask; void* restorer; };
+extern "C" int sigaction(int signal, const Action* next, Action* previous);
+extern "C" int raise(int signal);
+
+namespace {
+
+int handled;
+void Count(int) { __atomic_add_fetch(&handled, 1, __ATOMIC_RELAXED); }
+
+struct Keeper {
+  virtual int Keep(int value, bool is_last) const = 0;
+};
+
+template <bool kRacy>
+struct Keeping : Keeper {
+  int Keep(int value, bool is_last) const override {
+    static volatile int shared;
+    volatile int own;
+    volatile int* volatile place = kRacy && is_last ? &shared : &own;
+    *place = value;
+    return *place;
+  }
+};
+
+constexpr Keeping<RACY> kKeeping;
+const Keeper* volatile keeper = &kKeeping;
+volatile int rounds = 5;
+
+}  // namespace
+
+extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM*, void*) {
+  static const Action counting = {0, Count, ~0ul, nullptr};
+  sigaction(5, &counting, nullptr);
+  sigaction(12, &counting, nullptr);
+  return JNI_VERSION_1_6;
+}
+
+extern "C" JNIEXPORT jint Java_arthook_sample_Backup_same(JNIEnv*, jclass, jint value) {
+  int before = __atomic_load_n(&handled, __ATOMIC_RELAXED);
+  raise(5);
+  raise(12);
+  for (int left = rounds; left > 0; left--) value = keeper->Keep(value, left == 1);
+  return __atomic_load_n(&handled, __ATOMIC_RELAXED) - before >= 2 ? value : -1;
+}

@@ -1,0 +1,97 @@
+"""Breakpoints in a build's own libraries."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from pytest_arthook import Grade
+from pytest_arthook.api.session import open_target
+from pytest_arthook.results.judge import judge
+from pytest_arthook.results.rivals import Stage
+from pytest_arthook.sweep.reach import Reach
+from pytest_arthook.sweep.sweep import sweep
+from pytest_arthook.toolchain import trap
+from pytest_arthook.toolchain.native import TARGETS, compile_library
+from tests.support.frameworks import framework, repacked
+from tests.support.seeded import INVOKE, SEEDED
+
+NARROW = ("--victim=static", "--stage=call", "--json")
+CALLS_IT = {
+    "static void start() {}": """static void start() { System.loadLibrary("awkward"); }
+        static native int same(int value);""",
+    INVOKE: f"arguments[0] = same((Integer) arguments[0]); {INVOKE}",
+}
+
+
+def awkward(project, *flags, abi="x86_64", edits=CALLS_IT):
+    library = project.path / "libawkward.so"
+    options = ["-O2", "-s", "-fno-rtti", "-fno-exceptions", "-fno-threadsafe-statics", *flags]
+    compile_library([Path(__file__).with_name("awkward.cc")], abi, library, options)
+    added = {f"jni/{abi}/{library.name}": library.read_bytes()}
+    aar = framework("rooted", Backup=edits)
+    return repacked(aar, project.path / "awkward.aar", lambda entries: entries.update(added))
+
+
+@pytest.mark.parametrize(("lab", "abi"), [("lab", "x86_64"), ("lab:arm64", "arm64-v8a")])
+@pytest.mark.parametrize("is_racy", [0, 1])
+def test_stripped_optimised_cxx_with_its_own_handlers(project, lab, abi, is_racy):
+    aar = awkward(project, f"-DRACY={is_racy}", abi=abi)
+
+    words = ("--rival=call", "--skip=libsample.so", "--skip=arthook.sample")
+    run = project.arthook("sweep", aar, f"--device={lab}", *NARROW, *words)
+
+    [result] = run.json["results"]
+    assert (run.status, len(result["windows"])) == (is_racy, is_racy), run
+    assert result["evidence"]["native_sites_reached"] > 8
+    assert result["coverage"]["left_out"] == ["arthook.sample", "libsample.so"]
+    for window in result["windows"]:
+        [site] = window["sites"]
+        assert (site["kind"], site["library"], site["method"]) == ("native", "libawkward.so", None)
+        assert window["replay"].endswith(f"call:libawkward.so+{site['offset']:#x}:5")
+
+
+def test_a_site_has_its_function_and_line_where_there_are_symbols(project):
+    run = project.arthook("sweep", "sample:repro", "--device=lab", *NARROW)
+
+    site = run.json["windows"][0]["sites"][0]
+    assert (site["method"], Path(site["file"]).name) == (
+        "Java_arthook_sample_Art_refresh",
+        "methods.c",
+    )
+    assert site["line"] > 0
+
+
+@pytest.mark.parametrize(("words", "status"), [([], 2), (["--trust-hammer"], 0)])
+def test_code_in_which_no_breakpoint_can_go(project, words, status):
+    bare = ("-DRACY=0", "-fno-unwind-tables", "-fno-asynchronous-unwind-tables")
+
+    run = project.arthook("sweep", awkward(project, *bare), "--device=lab", *NARROW, *words)
+
+    doubts = " ".join(run.json["results"][0]["doubts"])
+    assert (run.status, "libawkward.so has no unwind data" in doubts) == (status, bool(status)), run
+
+
+@pytest.mark.parametrize(
+    ("build", "grade"),
+    [
+        (lambda: "sample:rooted", Grade.PASSED),
+        (lambda: SEEDED["native-raw-jni"].aar, Grade.FINDING),
+    ],
+)
+def test_where_code_may_not_be_made_writable(build, grade):
+    reach = replace(Reach(("static",), (Stage.CALL,), stop_at_fault=True), may_protect=False)
+
+    with open_target("lab", build()) as target:
+        result = sweep(target, reach)
+
+    assert judge(result).grade is grade
+    assert result.evidence["native_sites_reached"] > 20
+
+
+@pytest.mark.parametrize("abi", TARGETS)
+def test_the_trap_library_is_built_from_todays_source(abi, tmp_path):
+    trap.build_trap(abi, tmp_path / trap.NAME)
+
+    for library in (trap.trap_library(abi), tmp_path / trap.NAME):
+        assert trap.source_digest().encode() in library.read_bytes(), trap.__doc__
