@@ -13,7 +13,7 @@ from pytest_arthook.compare.pair import DEFAULT_RUNS
 from pytest_arthook.reports.documents import comparison_json, result_json, ruling_json
 
 
-@options.shared(*options.OF_EVERY_STRESS, "victims", "calls", "threads", "junit", "html")
+@options.shared(*options.OF_EVERY_SWEEP, "calls", "threads", "junit", "html")
 def command(
     repro: Annotated[str, typer.Argument(help="The build with the fault.", show_default=False)],
     fixed: Annotated[

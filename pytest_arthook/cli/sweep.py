@@ -11,9 +11,7 @@ from pytest_arthook.reports.documents import record_json, sweep_json
 from pytest_arthook.results.record import Record
 
 
-@options.shared(
-    *options.OF_EVERY_STRESS, "victims", "ballast", "known", "update_known", "junit", "html"
-)
+@options.shared(*options.OF_EVERY_SWEEP, "ballast", "known", "update_known", "junit", "html")
 def command(
     build: options.BuildSource,
     site: Annotated[

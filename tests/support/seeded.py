@@ -158,7 +158,8 @@ SEEDED = {
         Hooks={
             **UNLOCKED,
             "private Hooks() {}": "private static Hooked pending;",
-            "hooked.enable(listener);": "pending = hooked; pending.enable(listener); pending = null;",
+            "hooked.enable(listener);": "pending = hooked; pending.enable(listener);"
+            "pending = null;",
         },
     ),
     "stubs handed out with no lock in C": _race("hook", "stub", "install", Hooks=UNLOCKED),
