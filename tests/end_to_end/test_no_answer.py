@@ -56,7 +56,7 @@ def with_an_agent_that_cannot_start(project, cache):
     lab = project.start_arthook("lab", "start", "--json")
     wait_until(lambda: lab.output.endswith("}\n"))
     project.env["ADB_SERVER_SOCKET"] = json.loads(lab.output)["adb_server_socket"]
-    project.start("adb", "shell", "echo -Xnonsense > /dev/vm-options").wait()
+    project.start("adb", "shell", "echo defaults=-Xnonsense >> /dev/vm").wait()
     project.write("arthook.toml", "[aliases]\nlab = 'all'")
     project.at_the_end.callback(lambda: (lab.press_ctrl_c(), lab.wait()))
     return "sample:rooted"
