@@ -11,7 +11,7 @@ from pytest_arthook.builds.native_sites import NativeSites, native_sites
 from pytest_arthook.builds.site import Site
 from pytest_arthook.crashes.model import Crash, Frame
 from pytest_arthook.crashes.stack import bare_name
-from pytest_arthook.crashes.symbols import build_id
+from pytest_arthook.crashes.symbols import Symbols, build_id
 from pytest_arthook.results.places import OWN_SITES
 from pytest_arthook.results.rivals import Rival, Stage
 from pytest_arthook.toolchain.trap import trap_library
@@ -113,7 +113,11 @@ class Terrain:
         ids = {each.name: build_id(each) for each in self.libraries}
         native = [site for site in sites if site.is_native]
         frames = (Frame(x.library, pc=x.offset, build_id=ids[x.class_name]) for x in native)
-        resolved = self.target.symbols.resolve(Crash("native", frames=tuple(frames))).frames
+        # A library that is shipped unstripped has symbols of its own.
+        own = Symbols({each.parent for each in self.libraries}).resolve(
+            Crash("native", frames=tuple(frames))
+        )
+        resolved = self.target.symbols.resolve(own).frames
         return {
             site: replace(site, method=bare_name(frame), file=frame.file, line=frame.line)
             for site, frame in zip(native, resolved, strict=True)

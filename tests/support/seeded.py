@@ -46,7 +46,7 @@ class Seeded:
 
 
 def _raw(victim, place, **edits):
-    return Seeded("gc", victim, "call", place, edits, ("raw_addresses",))
+    return Seeded("gc", victim, "call", place, edits, ("raw_address",))
 
 
 def _race(rival, place, stage="call", overlays=(), **edits):
@@ -158,11 +158,13 @@ SEEDED = {
         Hooks={
             **UNLOCKED,
             "private Hooks() {}": "private static Hooked pending;",
-            "hooked.enable(listener);": "pending = hooked; pending.enable(listener);"
-            "pending = null;",
+            "hooked.enable(listener);": "pending = hooked; Thread.yield();"
+            "pending.enable(listener); pending = null;",
         },
     ),
-    "stubs handed out with no lock in C": _race("hook", "stub", "install", Hooks=UNLOCKED),
+    "stubs handed out with no lock in C": _race(
+        "hook", "Java_arthook_sample_Art_prepare", "install", Hooks=UNLOCKED
+    ),
     "a frame that is spoilt for a while": _race(
         "stack",
         "dispatch",

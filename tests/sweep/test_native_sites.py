@@ -7,6 +7,8 @@ import pytest
 
 from pytest_arthook import Grade
 from pytest_arthook.api.session import open_target
+from pytest_arthook.lab.image import image
+from pytest_arthook.lab.spec import LABS
 from pytest_arthook.results.judge import judge
 from pytest_arthook.results.rivals import Stage
 from pytest_arthook.sweep.reach import Reach
@@ -24,19 +26,29 @@ CALLS_IT = {
 }
 
 
-def awkward(project, *flags, abi="x86_64", edits=CALLS_IT):
+def awkward(project, *flags, lab="lab"):
+    abi, bionic = LABS[lab].cpu.abi, (f"-L{image(LABS[lab])}/system/lib64", "-lc")
     library = project.path / "libawkward.so"
-    options = ["-O2", "-s", "-fno-rtti", "-fno-exceptions", "-fno-threadsafe-statics", *flags]
-    compile_library([Path(__file__).with_name("awkward.cc")], abi, library, options)
+    options = ["-O2", "-s", "-fno-rtti", "-fno-exceptions", "-fno-threadsafe-statics"]
+    compile_library(
+        [Path(__file__).with_name("awkward.cc")], abi, library, [*options, *flags, *bionic]
+    )
     added = {f"jni/{abi}/{library.name}": library.read_bytes()}
-    aar = framework("rooted", Backup=edits)
+    aar = framework("rooted", Backup=CALLS_IT)
     return repacked(aar, project.path / "awkward.aar", lambda entries: entries.update(added))
 
 
-@pytest.mark.parametrize(("lab", "abi"), [("lab", "x86_64"), ("lab:arm64", "arm64-v8a")])
-@pytest.mark.parametrize("is_racy", [0, 1])
-def test_stripped_optimised_cxx_with_its_own_handlers(project, lab, abi, is_racy):
-    aar = awkward(project, f"-DRACY={is_racy}", abi=abi)
+@pytest.mark.parametrize(
+    ("lab", "is_racy"),
+    [
+        ("lab", 0),
+        ("lab", 1),
+        ("lab:arm64", 1),
+        pytest.param("lab:arm64", 0, marks=pytest.mark.slow),
+    ],
+)
+def test_stripped_optimised_cxx_with_its_own_handlers(project, lab, is_racy):
+    aar = awkward(project, f"-DRACY={is_racy}", lab=lab)
 
     words = ("--rival=call", "--skip=libsample.so", "--skip=arthook.sample")
     run = project.arthook("sweep", aar, f"--device={lab}", *NARROW, *words)
@@ -52,7 +64,7 @@ def test_stripped_optimised_cxx_with_its_own_handlers(project, lab, abi, is_racy
 
 
 def test_a_site_has_its_function_and_line_where_there_are_symbols(project):
-    run = project.arthook("sweep", "sample:repro", "--device=lab", *NARROW)
+    run = project.arthook("sweep", framework("repro"), "--device=lab", *NARROW)
 
     site = run.json["windows"][0]["sites"][0]
     assert (site["method"], Path(site["file"]).name) == (

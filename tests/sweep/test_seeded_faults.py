@@ -44,9 +44,16 @@ def test_ten_runs_give_the_same_sites(project, name):
 
 
 def test_a_window_of_constructors_alone_is_no_fix(project):
-    run = project.arthook("compare", "sample:repro", SEEDED["ctor-window"].aar, LAB, "--stage=call")
+    run = project.arthook(
+        "compare",
+        "sample:repro",
+        SEEDED["ctor-window"].aar,
+        LAB,
+        "--stage=call",
+        "--skip=libsample",
+    )
 
-    assert (run.status, "of the constructor victim: new in the fixed" in run.stdout) == (1, True)
+    assert (run.status, "of the constructor victim: still open" in run.stdout) == (1, True)
 
 
 def test_compare_rules_on_another_rival(project):
