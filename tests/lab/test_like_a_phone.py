@@ -21,7 +21,7 @@ def test_libart_has_a_phones_path_symbols_and_strings(name, started):
 
 @pytest.mark.parametrize("name", EVERY_IMAGE)
 def test_qemu_does_what_the_kernel_does(name, started):
-    run_checks(started, ndk_library(name, "kernel.c"), count=6)
+    run_checks(started, ndk_library(name, "kernel.c"), count=7)
 
 
 @pytest.mark.parametrize("name", labs("lab", "lab:art14", "lab:art14-arm64"))

@@ -93,11 +93,17 @@ extern "C" void* mmap(void* start, size_t size, int protection, int flags, int f
 }
 extern "C" void* mmap64(void*, size_t, int, int, int, off64_t) noexcept __attribute__((alias("mmap")));
 
+// Where the range has a hole, a kernel changes the pages before it, and qemu only seems to.
+// Inline hookers that round their pool up past the end of their library rely on that.
 extern "C" int mprotect(void* start, size_t size, int protection) noexcept {
-  if (!(protection & PROT_EXEC)) return syscall(SYS_mprotect, start, size, protection);
-  pthread_mutex_lock(&protections);
+  if (protection & PROT_EXEC) pthread_mutex_lock(&protections);
   int result = syscall(SYS_mprotect, start, size, protection);
-  pthread_mutex_unlock(&protections);
+  if (result && errno == ENOMEM) {
+    size_t page = getpagesize();
+    for (size_t done = 0; done < size && !syscall(SYS_mprotect, static_cast<char*>(start) + done, page, protection);) done += page;
+    errno = ENOMEM;
+  }
+  if (protection & PROT_EXEC) pthread_mutex_unlock(&protections);
   return result;
 }
 

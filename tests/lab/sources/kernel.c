@@ -5,7 +5,7 @@ enum { READ = 1, WRITE = 2, RUN = 4, SHARED = 1, PRIVATE = 2, FIXED = 0x10, ANON
 struct part { void* start; size_t size; };
 
 int madvise(void* start, size_t size, int advice), memfd_create(const char* name, int flags), ftruncate(int file, long size);
-int getpid(void), munmap(void* start, size_t size);
+int getpid(void), munmap(void* start, size_t size), mprotect(void* start, size_t size, int protection);
 long process_vm_readv(int pid, struct part* to, long to_count, struct part* from, long from_count, long flags);
 
 static char* filled_pages(int sharing) { return memset(mmap(NULL, 2 * PAGE, READ | WRITE, sharing | ANONYMOUS, -1, 0), 7, 2 * PAGE); }
@@ -32,6 +32,7 @@ CHECKS {
   struct part to = {copy, sizeof copy}, across_the_end = {private + PAGE - 3, sizeof copy}, nowhere = {NULL, 1};
   CHECK(process_vm_readv(getpid(), &to, 1, &across_the_end, 1, 0) == 3 && copy[2] == 7);
   CHECK(process_vm_readv(getpid(), &to, 1, &nowhere, 1, 0) == -1);
+  CHECK(mprotect(private, 2 * PAGE, READ | WRITE | RUN) && run_new_code(private, private, 3) == 3);
 
   int cache = memfd_create("cache", 0);
   ftruncate(cache, 2 * PAGE);
