@@ -15,7 +15,7 @@ LEAST_TEXT_CHARACTERS = 6
 # These are on top of every abort, whatever its cause.
 _ABORTING = re.compile(
     r"abort$|raise$|gsignal$|tgkill$|pthread_kill|__kernel_vsyscall|libc\.so|__android_log_"
-    r"|art::Runtime::Abort|android::base::|art::LogMessage|std::(__1::)?(_Function|function)"
+    r"|art::Runtime::Abort|android::base::|art::LogMessage|std::(__1::)?(_Function|_*function)"
 )
 _BRACKET = re.compile(r"(operator ?(?:\(\)|\[\]|[-<>]+=?)|[][<>()])")
 _TEXT = re.compile(rb"[ -~\0]*")
