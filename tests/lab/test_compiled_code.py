@@ -32,6 +32,10 @@ def test_an_interpreted_frame_has_its_name_too(name, started):
     assert files_of_frames(started, "0")["HotCrash.hot"].endswith("programs.jar")
 
 
+def test_no_other_thread_ends_the_process_while_it_dumps(name, started):
+    assert "HotCrash.hot" in files_of_frames(started, "0", "/dev/log/buffer")
+
+
 def test_what_dex2oat_compiled_is_what_runs(name, started):
     folder = "/data/local/tmp/compiled"
     oat = f"{folder}/oat/{LABS[name].cpu.isa}"
