@@ -18,7 +18,7 @@ static void* const restorer = NULL;
 static void flush(Instruction* at) { __asm__ volatile("dc cvau, %0; dsb ish; ic ivau, %0; dsb ish; isb" : : "r"(at) : "memory"); }
 #endif
 
-enum { SA_SIGINFO = 4, SA_RESTART = 0x10000000, SA_NODEFER = 0x40000000, MOST_LIBRARIES = 256 };
+enum { SA_SIGINFO = 4, SA_RESTART = 0x10000000, SA_NODEFER = 0x40000000, NOT_ALIGNED = 22, MOST_LIBRARIES = 256 };
 // An entry of the host's table is an offset, shifted left past these.
 enum { HAS_NEXT = 1, IS_SITE = 2, FLAG_BITS = 2 };
 // As in native_sites.py.
@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
   const char* name;
-  int first, end, is_writable;
+  int first, end;
   uintptr_t base;
 } Library;
 
@@ -48,7 +48,6 @@ static uint32_t* table;
 static Point* points;
 static Library libraries[MOST_LIBRARIES];
 static int library_count, lowest_armed, highest_armed = -1, lock, chaining_tid;
-static long memory_file = -1;
 static KernelAction builds_own;
 
 static void take_lock(void) {
@@ -81,13 +80,8 @@ static void update(int point) {
   if (is_wanted == each->is_planted) return;
   Instruction* at = address_of(point);
   if (is_wanted) each->original = *at;
-  Instruction value = is_wanted ? BREAK : each->original;
-  if (library_of(point)->is_writable) {
-    *(volatile Instruction*)at = value;
-    flush(at);
-  } else {
-    sys(PWRITE, memory_file, &value, sizeof value, at);
-  }
+  *(volatile Instruction*)at = is_wanted ? BREAK : each->original;
+  flush(at);
   each->is_planted = is_wanted;
 }
 
@@ -193,17 +187,14 @@ static int note_base(Module* module, size_t size, void* data) {
   return library->base != 0;
 }
 
-// SELinux keeps an app from making its own code writable, but not from writing to its own memory file.
-static int open_for_writing(Library* library, int may_protect) {
+// It stays executable meanwhile: SELinux would not let it become so again.
+static int open_for_writing(Library* library) {
   uintptr_t low = (uintptr_t)address_of(library->first), high = (uintptr_t)(address_of(library->end - 1) + 1);
-  for (uintptr_t page = 4096; may_protect && page <= 65536; page *= 4) {
-    if ((library->is_writable = !sys(MPROTECT, low & -page, high - (low & -page), 7, 0))) return 0;
+  int error = NOT_ALIGNED;
+  for (uintptr_t page = 4096; error == NOT_ALIGNED && page <= 65536; page *= 4) {
+    error = -sys(MPROTECT, low & -page, high - (low & -page), 7, 0);
   }
-  if (memory_file < 0 && (memory_file = open_path("/proc/self/mem", 2)) < 0) return memory_file;
-  Instruction same;
-  long moved = sys(PREAD, memory_file, &same, sizeof same, low);
-  if (moved > 0) moved = sys(PWRITE, memory_file, &same, sizeof same, low);
-  return moved > 0 ? 0 : moved;
+  return error;
 }
 
 NATIVE(jboolean, readTable, jstring path, jint count) {
@@ -222,11 +213,11 @@ NATIVE(void, addLibrary, jstring name, jint count) {
 }
 
 // A library may be loaded only once it is needed. Returns 0, or why one that is cannot be written.
-NATIVE(jint, findLibraries, jboolean may_protect) {
+NATIVE(jint, openLibraries) {
   for (Library* each = libraries; each < libraries + library_count; each++) {
     if (each->base || !dl_iterate_phdr(note_base, each)) continue;
-    int error = open_for_writing(each, may_protect);
-    if (error) return each->base = 0, -error;
+    int error = open_for_writing(each);
+    if (error) return each->base = 0, error;
   }
   return 0;
 }

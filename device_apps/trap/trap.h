@@ -13,7 +13,7 @@
 #define STORE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_SEQ_CST)
 
 #ifdef __x86_64__
-enum { READ = 0, CLOSE = 3, MMAP = 9, MPROTECT = 10, RT_SIGACTION = 13, PREAD = 17, PWRITE = 18, YIELD = 24, GETPID = 39,
+enum { READ = 0, CLOSE = 3, MMAP = 9, MPROTECT = 10, RT_SIGACTION = 13, YIELD = 24, GETPID = 39,
        GETTID = 186, FUTEX = 202, GETDENTS = 217, CLOCK_GETTIME = 228, TGKILL = 234, OPENAT = 257 };
 
 static inline long sys6(long number, long a, long b, long c, long d, long e, long f) {
@@ -22,7 +22,7 @@ static inline long sys6(long number, long a, long b, long c, long d, long e, lon
   return number;
 }
 #else
-enum { OPENAT = 56, CLOSE = 57, GETDENTS = 61, READ = 63, PREAD = 67, PWRITE = 68, FUTEX = 98, CLOCK_GETTIME = 113, YIELD = 124,
+enum { OPENAT = 56, CLOSE = 57, GETDENTS = 61, READ = 63, FUTEX = 98, CLOCK_GETTIME = 113, YIELD = 124,
        TGKILL = 131, RT_SIGACTION = 134, GETPID = 172, GETTID = 178, MMAP = 222, MPROTECT = 226 };
 
 static inline long sys6(long number, long a, long b, long c, long d, long e, long f) {

@@ -47,8 +47,6 @@ class Reach:
     skip: tuple[str, ...] = ()
     exhaustive: bool = False
     stop_at_fault: bool = False
-    # False sets breakpoints as in an app, where SELinux keeps code from being made writable.
-    may_protect: bool = True
 
 
 @dataclass
@@ -95,10 +93,7 @@ class Terrain:
 
     @property
     def settings(self) -> dict[str, Setting]:
-        settings: dict[str, Setting] = {
-            "fields": self.probes is Probes.ALL,
-            "may_protect": self.reach.may_protect,
-        }
+        settings: dict[str, Setting] = {"fields": self.probes is Probes.ALL}
         return settings | ({"libraries": self.native.layout} if self.native else {})
 
     @property

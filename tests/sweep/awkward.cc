@@ -5,6 +5,7 @@
 struct Action { int flags; void (*handler)(int); unsigned long mask; void* restorer; };
 extern "C" int sigaction(int signal, const Action* next, Action* previous);
 extern "C" int raise(int signal);
+extern "C" long syscall(long number, ...);
 
 namespace {
 
@@ -36,6 +37,13 @@ extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM*, void*) {
   static const Action counting = {0, Count, ~0ul, nullptr};
   sigaction(5, &counting, nullptr);
   sigaction(12, &counting, nullptr);
+#ifdef SEALED
+  // On x86_64, mprotect fails with EACCES if it is to make code writable.
+  static const struct { short code; char yes, no; int value; } rules[] = {
+      {0x20, 0, 0, 0}, {0x15, 0, 3, 10}, {0x20, 0, 0, 32}, {0x15, 0, 1, 7}, {6, 0, 0, 0x5000d}, {6, 0, 0, 0x7fff0000}};
+  const struct { short count; const void* rules; } filter = {6, rules};
+  syscall(317, 1L, 0L, &filter);
+#endif
   return JNI_VERSION_1_6;
 }
 

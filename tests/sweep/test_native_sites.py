@@ -1,22 +1,15 @@
 """Breakpoints in a build's own libraries."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from pytest_arthook import Grade
-from pytest_arthook.api.session import open_target
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.spec import LABS
-from pytest_arthook.results.judge import judge
-from pytest_arthook.results.rivals import Stage
-from pytest_arthook.sweep.reach import Reach
-from pytest_arthook.sweep.sweep import sweep
 from pytest_arthook.toolchain import trap
 from pytest_arthook.toolchain.native import TARGETS, compile_library
 from tests.support.frameworks import framework, repacked
-from tests.support.seeded import INVOKE, SEEDED
+from tests.support.seeded import INVOKE
 
 NARROW = ("--victim=static", "--stage=call", "--json")
 CALLS_IT = {
@@ -74,31 +67,20 @@ def test_a_site_has_its_function_and_line_where_there_are_symbols(project):
     assert site["line"] > 0
 
 
-@pytest.mark.parametrize(("words", "status"), [([], 2), (["--trust-hammer"], 0)])
-def test_code_in_which_no_breakpoint_can_go(project, words, status):
-    bare = ("-DRACY=0", "-fno-unwind-tables", "-fno-asynchronous-unwind-tables")
-
-    run = project.arthook("sweep", awkward(project, *bare), "--device=lab", *NARROW, *words)
-
-    doubts = " ".join(run.json["results"][0]["doubts"])
-    assert (run.status, "libawkward.so has no unwind data" in doubts) == (status, bool(status)), run
-
-
 @pytest.mark.parametrize(
-    ("build", "grade"),
+    ("flags", "said"),
     [
-        (lambda: "sample:rooted", Grade.PASSED),
-        (lambda: SEEDED["native-raw-jni"].aar, Grade.FINDING),
+        ("-fno-unwind-tables -fno-asynchronous-unwind-tables", "libawkward.so has no unwind data"),
+        ("-DSEALED", "a library's code cannot be written to (errno 13)"),
     ],
 )
-def test_where_code_may_not_be_made_writable(build, grade):
-    reach = replace(Reach(("static",), (Stage.CALL,), stop_at_fault=True), may_protect=False)
+def test_code_in_which_no_breakpoint_can_go(project, flags, said):
+    words = ("sweep", awkward(project, "-DRACY=0", *flags.split()), "--device=lab", *NARROW)
 
-    with open_target("lab", build()) as target:
-        result = sweep(target, reach)
+    doubted, trusted = project.arthook(*words), project.arthook(*words, "--trust-hammer")
 
-    assert judge(result).grade is grade
-    assert result.evidence["native_sites_reached"] > 20
+    assert (doubted.status, said in doubted.json["results"][0]["text"]) == (2, True), doubted
+    assert trusted.status == 0, trusted
 
 
 @pytest.mark.parametrize("abi", TARGETS)

@@ -15,7 +15,6 @@ public final class Trap {
     public static final int DONE = 4;
 
     private static boolean isLoaded;
-    private static boolean mayProtect;
 
     private Trap() {}
 
@@ -43,7 +42,6 @@ public final class Trap {
     /** Reads the host's table of the build's native sites. */
     public static void loadSites(Context context) throws ReflectiveOperationException {
         load();
-        mayProtect = context.flag("may_protect");
         int entries = 0;
         for (String library : context.list("libraries")) {
             String[] countAndName = library.split(":", 2);
@@ -57,7 +55,7 @@ public final class Trap {
 
     /** Takes in the libraries that have been loaded since it was last called. */
     public static void findLibraries() {
-        int error = findLibraries(mayProtect);
+        int error = openLibraries();
         if (error != 0) throw new Unsupported("a library's code cannot be written to (errno " + error + ")");
     }
 
@@ -112,5 +110,5 @@ public final class Trap {
 
     private static native boolean readTable(String path, int entries);
 
-    private static native int findLibraries(boolean mayProtect);
+    private static native int openLibraries();
 }
