@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.frameworks import framework
+from tests.support.seeded import SEEDED
 
 MAIN = """
     import arthook.sample.*;
@@ -114,3 +115,23 @@ def test_a_fault_gets_its_own_cause_or_none(project, name):
 
     [finding] = run.json["results"][0]["findings"]
     assert (finding["outcome"], finding["diagnosis"]) == ("crashed", diagnosis), finding["text"]
+
+
+# The others have no crash, or one that says nothing of its cause.
+CAUSES = {
+    "java-raw-receiver": {"stale-raw-reference"},
+    "java-raw-result": {"stale-class-or-object"},
+    "native-raw-jni": {"stale-class-or-object"},
+    "ctor-window": {"stale-declaring-class"},
+    "a GC between a load and a store": {"stale-declaring-class"},
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SEEDED)
+def test_no_seeded_fault_gets_anothers_cause(project, name):
+    run = project.arthook("sweep", SEEDED[name].aar, "--device=lab", *SEEDED[name].words, "--json")
+
+    findings = [each for result in run.json["results"] for each in result["findings"]]
+    assert findings
+    assert {each["diagnosis"] for each in findings} - {None} == CAUSES.get(name, set())
