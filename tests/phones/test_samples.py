@@ -42,14 +42,14 @@ def test_entry_points_from_a_boot_image(project, lab):
     ("also", "outcome"),
     [
         ("", "passed"),
-        pytest.param(
+        (
             '(*env)->GetFieldID(env, (*env)->FindClass(env, "java/lang/Integer"), "value", "I");',
             "crashed",
-            marks=pytest.mark.slow,
         ),
     ],
     ids=["as it is", "reading Integer.value"],
 )
+@pytest.mark.slow
 def test_hidden_fields_are_refused(project, also, outcome):
     refuse = "void refuse_hidden_fields(JNIEnv*); refuse_hidden_fields(env);"
     aar = framework("rooted", "hidden_api", methods={GOT_ENV: f"{GOT_ENV}{refuse}{also}\n"})
@@ -70,14 +70,14 @@ def test_with_no_function_that_makes_classes_visibly_initialised(project):
     ("edits", "outcome"),
     [
         ({}, "passed"),
-        pytest.param(
+        (
             {"methods": {GOT_ENV: GOT_ENV + '(*env)->NewStringUTF(env, "\\xff");'}},
             "crashed",
-            marks=pytest.mark.slow,
         ),
     ],
     ids=["as it is", "misusing JNI"],
 )
+@pytest.mark.slow
 def test_with_checkjni(project, peer, edits, outcome):
     peer.attach(PROFILES[33], "1A2B").set_property("ro.kernel.android.checkjni", "1")
 
