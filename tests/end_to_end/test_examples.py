@@ -58,6 +58,14 @@ def test_the_tests_on_a_page(project, page):
     }
 
 
+def test_the_script_on_the_page_of_the_api(project):
+    [script] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text())
+
+    run = project.start(project.python, project.write("script.py", script)).wait()
+
+    assert (run.status, "Backup.call (Backup.java:22)" in run.stdout) == (0, True), run
+
+
 def test_every_link_between_pages_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):

@@ -32,31 +32,54 @@ def test_one_marker_finds_the_crash(project, pine):
     assert "armed probe: Pine.callBackupMethod" in run.stdout
 
 
-def test_the_sweep_tells_its_two_windows_apart(project, pine):
-    found = project.arthook("sweep", pine, "--device=lab:arm64", "--json").json
+def windows_of(project, pine, *words):
+    """By victim, stage, rival and method."""
+    found = project.arthook("sweep", pine, "--device=lab:arm64", "--json", *words).json
+    assert not any(each["doubts"] for each in found["results"])
+    return {
+        tuple(x[k] for k in ("victim", "stage", "rival", "method")): x for x in found["windows"]
+    }
 
-    assert [(each["victim"], each["method"]) for each in found["windows"]] == [
-        ("static", "Pine.callBackupMethod"),
-        ("instance", "Arm64Entry.intBridge"),
-        ("instance", "Pine.callBackupMethod"),
-    ]
-    assert "libpine.so" in found["windows"][1]["signature"]
-    assert found["results"][0]["findings"][1]["diagnosis"] == "stale-raw-reference"
-    assert found["processes"] <= sum(len(each["sites"]) for each in found["windows"]) + 4
+
+@pytest.mark.slow
+def test_the_same_windows_ten_times(project, pine):
+    def sweep():
+        words = ("--victim=static", "--rival=gc,call,unhook,suspend")
+        raw = ("--victim=instance", "--stage=call")
+        return windows_of(project, pine, *words) | windows_of(project, pine, *raw)
+
+    runs = [sweep() for _ in range(10)]
+
+    assert {
+        ("static", "install", "gc", "libpine.so"),
+        ("static", "call", "gc", "Pine.callBackupMethod"),
+        ("instance", "call", "gc", "Arm64Entry.intBridge"),
+        ("static", "install", "call", "Pine.hookNewMethod"),
+        ("static", "call", "unhook", "Pine.handleCall"),
+    } <= set(runs[0])
+    assert runs[0]["static", "call", "suspend", "Arm64Entry.intBridge"]["outcome"] == "hung"
+    sites = [{key: [x["id"] for x in each["sites"]] for key, each in run.items()} for run in runs]
+    assert sites == sites[:1] * 10
 
 
 @pytest.mark.parametrize(("guard", "verdict"), [("fixed", "fixed"), ("inert", "not-fixed")])
 def test_with_a_guard(project, pine, guard, verdict):
     patched = guarded(pine, guard, project.path)
 
-    words = ("--device=lab:arm64", "--victim=static", "--window=callBackupMethod", "--json")
+    words = (
+        "--device=lab:arm64",
+        "--victim=static",
+        "--stage=call",
+        "--window=callBackupMethod",
+        "--json",
+    )
     run = project.arthook("compare", pine, patched, *words)
 
     assert run.json["verdict"] == verdict, run
 
 
 def test_through_the_xposed_api(project, pine, pine_xposed):
-    words = ("--device=lab:arm64", "--victim=static", "--json")
+    words = ("--device=lab:arm64", "--victim=static", "--stage=call", "--json")
 
     run = project.arthook("sweep", f"{pine},{pine_xposed}", *words)
 
@@ -76,7 +99,7 @@ def test_it_skips_only_hot_calls(project, pine):
 @pytest.mark.slow
 @pytest.mark.parametrize("run", range(20))
 def test_the_founding_bug_under_mark_compact(project, pine, run):
-    words = ("--device=lab:art14-arm64", "--victim=static", "--json")
+    words = ("--device=lab:art14-arm64", "--victim=static", "--stage=call", "--json")
 
     windows = project.arthook("sweep", pine, *words).json["windows"]
 
