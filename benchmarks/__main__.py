@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, labs, pytest_runs, verdicts
+from benchmarks import growth, labs, probes, pytest_runs, verdicts
 from pytest_arthook.core.errors import ArthookError
 
 PARTS = {
@@ -13,7 +13,15 @@ PARTS = {
     for part in (
         *(verdicts.compare, verdicts.further_tests, verdicts.hammer),
         *(growth.classes, growth.calls, growth.triage),
-        *(pytest_runs.unused, pytest_runs.rack, verdicts.pine, labs.boot_image),
+        *(
+            pytest_runs.unused,
+            pytest_runs.rack,
+            verdicts.pine,
+            verdicts.pine_searched,
+            probes.window,
+            probes.blocked,
+            labs.boot_image,
+        ),
     )
 }
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from benchmarks.by_hand import baseline_of, floor_of
 from benchmarks.measure import ROUNDS, Figure, arthook, medians, python, ratio
-from pytest_arthook.agent.victims import chosen_victims
 from pytest_arthook.api.session import open_target
 from pytest_arthook.scenarios.hammer import Load, run_load
 from pytest_arthook.scenarios.moving_gc import stress_calls
@@ -15,16 +14,18 @@ from pytest_arthook.sweep.reach import Reach
 from pytest_arthook.sweep.sweep import sweep
 
 FURTHER_TESTS = 10
+# What the baseline is after: the Java of a static and an instance method.
+IN_JAVA = ("--victim=static", "--victim=instance", "--skip=libsample")
 
 
 def compare(scratch: Path) -> Iterator[Figure]:
-    ours = partial(arthook, "compare", "sample:repro", "sample:fixed", "--device=lab")
+    ours = partial(arthook, "compare", "sample:repro", "sample:fixed", "--device=lab", *IN_JAVA)
     ours()
     statuses: list[int] = []
     with open_target("lab", "sample:repro") as target:
         baseline = baseline_of(target)
         ours_s, baseline_s = medians(ours, lambda: statuses.extend(baseline()))
-    name = f"`compare` of the samples / the baseline on the repro ({_found(statuses)})"
+    name = f"`compare` of the samples, narrowed / the baseline on the repro ({_found(statuses)})"
     yield ratio(name, ours_s, baseline_s, 1)
 
 
@@ -53,23 +54,36 @@ def hammer(scratch: Path) -> Iterator[Figure]:
 
 
 def pine(scratch: Path) -> Iterator[Figure]:
-    aar = os.getenv("ARTHOOK_TEST_PINE") or "top.canyie.pine:core:0.3.0"
+    aar = _pine()
     said: list[str] = []
     statuses: list[int] = []
     sweeping = partial(arthook, "sweep", aar, "--device=lab:arm64", status=1)
+    two = partial(sweeping, "--victim=static", "--victim=instance")
     with open_target("lab:arm64", aar) as target:
-        floor = floor_of(target, lambda on: sweep(on, Reach(chosen_victims(on.registry, ()))))
-        sweep_s, floor_s = medians(sweeping, floor)
-        yield ratio("`sweep` of Pine / the floor", sweep_s, floor_s, 1.5)
+        floor = floor_of(target, lambda on: sweep(on, Reach(("static", "instance"))))
+        sweep_s, floor_s = medians(two, floor)
+        yield ratio("`sweep` of Pine for two victims / the floor", sweep_s, floor_s, 1.5)
         baseline = baseline_of(target)
         ours_s, baseline_s = medians(
-            lambda: said.append(sweeping("--victim=static")), lambda: statuses.extend(baseline())
+            lambda: said.append(sweeping("--victim=static", "--stage=call")),
+            lambda: statuses.extend(baseline()),
         )
     found = sum("Pine.callBackupMethod" in each for each in said)
     name = (
         f"finding Pine's window (in {found} of {ROUNDS} runs) / the baseline ({_found(statuses)})"
     )
     yield ratio(name, ours_s, baseline_s)
+
+
+def pine_searched(scratch: Path) -> Iterator[Figure]:
+    sweeping = partial(arthook, "sweep", _pine(), "--device=lab:arm64", status=1)
+    sweeping("--victim=static", "--stage=call")
+    searched_s, exhaustive_s = medians(sweeping, partial(sweeping, "--exhaustive"), rounds=1)
+    yield ratio("`sweep` of Pine / with `--exhaustive`", searched_s, exhaustive_s, 0.5)
+
+
+def _pine() -> str:
+    return os.getenv("ARTHOOK_TEST_PINE") or "top.canyie.pine:core:0.3.0"
 
 
 def _found(statuses: list[int]) -> str:
