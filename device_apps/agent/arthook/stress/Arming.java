@@ -29,6 +29,8 @@ final class Arming implements Cycle.Observer {
     String run() throws Throwable {
         if (spot.isTraps && usualGcNs == 0) timeAGc();
         Cycle.run(subject, this);
+        // A rival that never began has done no damage to look for.
+        if (outcome == Trap.BLOCKED && addressBefore == 0) return "blocked";
         // This GC finds a leaked guard, and any damage that would be blamed on the next site.
         subject.dropBallast();
         if (spot.isTraps) {

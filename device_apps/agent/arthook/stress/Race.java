@@ -41,9 +41,12 @@ final class Race {
         pause.arm();
         scene.takeStep();
         int outcome = pause.awaitRivals(rival.actors());
-        String seen = scene.settle();
-        if (!scene.rivalRan) scene.requireNoRefusal();
-        if (scene.rivalRan && !allowed.contains(seen)) throw scene.faultFor(seen, allowed);
+        if (scene.rivalRan) {
+            String seen = scene.settle();
+            if (!allowed.contains(seen)) throw scene.faultFor(seen, allowed);
+        } else {
+            scene.requireNoRefusal();
+        }
         // From the other threads, which a lock that this one has kept would stop.
         pause.close(() -> scene.subject.look(7));
         boolean mayWait = rival.mayWaitForCallbacks() || scene.subject.isSynchronized();

@@ -68,7 +68,7 @@ public final class Scene {
     String settle() throws Throwable {
         subject.dropBallast();
         Heap.collectOutsideCalls();
-        if (neighbour != null && rivalRan) neighbour.call(3);
+        if (neighbour != null) neighbour.call(3);
         return "the paused thread saw " + Subject.spell(pausedSaw) + ", the rival " + Subject.spell(rivalSaw)
                 + ", and a later call " + Subject.spell(subject.look(5));
     }
