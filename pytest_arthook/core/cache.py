@@ -5,7 +5,7 @@ import os
 import shutil
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -93,6 +93,10 @@ def cached(kind: str, key: str, make: Callable[[Path], object], *, resume: bool 
                 shutil.rmtree(entry)
             if not entry.is_dir():
                 _make(entry, make, resume=resume)
+    if entry not in _in_use:
+        # For pruning, which goes by the last use.
+        with suppress(OSError):
+            os.utime(_manifest_of(entry))
     if not getattr(_making, "depth", 0):
         _in_use.add(entry)
     return entry
@@ -109,8 +113,12 @@ def require_undamaged() -> None:
             )
 
 
+def _manifest_of(entry: Path) -> Path:
+    return entry.with_name(f"{entry.name}.files")
+
+
 def _damage(entry: Path) -> str | None:
-    return damage_in(entry, entry.with_name(f"{entry.name}.files"))
+    return damage_in(entry, _manifest_of(entry))
 
 
 def _make(entry: Path, make: Callable[[Path], object], *, resume: bool) -> None:
@@ -123,5 +131,5 @@ def _make(entry: Path, make: Callable[[Path], object], *, resume: bool) -> None:
         make(draft)
     finally:
         _making.depth -= 1
-    write_manifest(draft, entry.with_name(f"{entry.name}.files"))
+    write_manifest(draft, _manifest_of(entry))
     draft.rename(entry)

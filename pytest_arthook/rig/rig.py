@@ -10,6 +10,7 @@ from pytest_arthook.agent.launch import under_app_process
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import DeviceLost
+from pytest_arthook.core.pruning import prune_daily
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import Knowledge
 from pytest_arthook.crashes.symbols import Symbols
@@ -35,6 +36,7 @@ class Rig:
     ) -> None:
         """Workers take turns under leases of their own, as their controller holds the devices."""
         lease_suffix = "/turn" if worker else ""
+        prune_daily()
         self.settings = settings
         self.registry = registry
         self.plan = plan
