@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pytest_arthook.api.logs import ExplainedCrash, TriageReport, triage
     from pytest_arthook.api.options import Options
     from pytest_arthook.api.reports import CompareReport, Interrupted, Report
+    from pytest_arthook.api.series import BisectReport, bisect
     from pytest_arthook.builds.apk import Apk
     from pytest_arthook.builds.build import Build
     from pytest_arthook.builds.site import Site
@@ -40,6 +41,7 @@ __all__ = [
     "Apk",
     "App",
     "ArthookError",
+    "BisectReport",
     "Build",
     "CompareReport",
     "Crash",
@@ -63,6 +65,7 @@ __all__ = [
     "Verdict",
     "Victim",
     "Window",
+    "bisect",
     "check",
     "compare",
     "hammer",
@@ -79,6 +82,7 @@ _NAMES_IN = {
     "api.logs": "ExplainedCrash TriageReport triage",
     "api.options": "Options",
     "api.reports": "CompareReport Interrupted Report",
+    "api.series": "BisectReport bisect",
     "builds.apk": "Apk",
     "builds.build": "Build",
     "builds.site": "Site",

@@ -15,11 +15,12 @@ from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import chosen_victims
 from pytest_arthook.api.gate import Gate
 from pytest_arthook.api.options import BuildSource, Options, framework, listed, path_of
+from pytest_arthook.api.pairs import pair_units
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
-from pytest_arthook.compare.pair import DEFAULT_RUNS, Question, compare_pair
+from pytest_arthook.compare.pair import DEFAULT_RUNS, Question
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
+from pytest_arthook.results.judge import NOTHING_EXPECTED
 from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
 from pytest_arthook.results.rivals import Rival, Stage, rivals_named, stages_named
 from pytest_arthook.rig.rig import Rig
@@ -110,6 +111,7 @@ def compare(
     repro: BuildSource,
     fixed: BuildSource,
     *,
+    scenarios: Sequence[str] | None = None,
     window: str | None = None,
     victims: Sequence[str] | None = None,
     rivals: Sequence[str] | None = None,
@@ -123,10 +125,6 @@ def compare(
 ) -> CompareReport:
     """Gives two builds the same provocation, and says whether the second is a fix."""
 
-    def work(slot: Slot) -> list[Result]:
-        before, after = (rig.target(slot, each) for each in rig.plan.builds)
-        return list(compare_pair(before, after, asked))
-
     with reporting(options) as session:
         specs = [framework(repro), framework(fixed)]
         if specs[0].id == specs[1].id:
@@ -134,8 +132,7 @@ def compare(
         with session.rig(specs) as rig:
             reach = _reach(rig, victims, rivals, stages, skip, exhaustive)
             asked = Question(reach, Load(calls, threads, reach.victims[0]), window, runs)
-            expected = [Expectation(is_repro=True), NOTHING_EXPECTED]
-            session.perform(rig, [Unit(scenario_of(reach.rivals), "compare[{}]", work, expected)])
+            session.perform(rig, pair_units(rig, asked, listed(scenarios)))
     return CompareReport(tuple(session.records), problems=tuple(session.problems))
 
 

@@ -23,6 +23,8 @@ class Options(TypedDict, total=False):
     lease_wait: float
     reconnect: float
     trust_hammer: bool
+    # How many labs of each kind share the scenarios. By default, as many as there are cores.
+    jobs: int | None
     results: str | Path
     junit: str | Path | None
     html: str | Path | None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pytest_arthook.results.findings import Finding
-from pytest_arthook.results.judge import Answer
+from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import UNFINISHED, Record, answer_of
 from pytest_arthook.results.verdicts import Comparison, Verdict, worst
 from pytest_arthook.results.windows import Window
@@ -40,21 +40,22 @@ class Report:
 
 @dataclass(frozen=True)
 class CompareReport(Report):
-    """On each device, the repro's record comes before the fixed build's."""
+    """For each device and scenario, the repro's record comes before the fixed build's."""
 
     @property
-    def comparisons(self) -> dict[str, Comparison]:
-        """By device."""
-        pairs = ((each.subject.device, each.result.comparison) for each in self.records)
-        return {device: pair for device, pair in pairs if pair}
+    def comparisons(self) -> dict[tuple[str, str], Comparison]:
+        """By device and scenario."""
+        pairs = ((x.subject.device, x.name, x.result.comparison) for x in self.records)
+        return {(device, scenario): pair for device, scenario, pair in pairs if pair}
 
     @property
     def verdict(self) -> Verdict:
-        verdicts = [pair.verdict for pair in self.comparisons.values()]
+        telling = (each for each in self.records if each.grade is not Grade.SKIPPED)
+        verdict = worst(x.result.comparison.verdict for x in telling if x.result.comparison)
         is_unsure = self.answer is Answer.NO_ANSWER and (
-            2 * len(verdicts) != len(self.records) or worst(verdicts) is Verdict.FIXED
+            2 * len(self.comparisons) != len(self.records) or verdict is Verdict.FIXED
         )
-        return worst([*verdicts, Verdict.INCONCLUSIVE] if is_unsure else verdicts)
+        return worst([verdict, Verdict.INCONCLUSIVE]) if is_unsure else verdict
 
 
 class Interrupted(KeyboardInterrupt):

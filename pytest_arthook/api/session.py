@@ -1,9 +1,11 @@
 """Does a command's work on every device at once, and writes its reports however it ends."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pytest_arthook.agent.target import Target
@@ -12,7 +14,7 @@ from pytest_arthook.api.recording import attempt, record
 from pytest_arthook.api.reports import Interrupted
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.core import clock, progress
-from pytest_arthook.core.errors import host_errors
+from pytest_arthook.core.errors import UsageError, host_errors
 from pytest_arthook.core.text import printable
 from pytest_arthook.results.judge import Expectation
 from pytest_arthook.results.record import Record, Subject, unfinished_record
@@ -49,22 +51,30 @@ class Session:
     def perform(self, rig: Rig, units: Sequence[Unit]) -> None:
         rig.lease_all()
         rig.assemble_labs()
-        done: list[list[Record]] = [[] for _ in rig.plan.slots]
-        first, *others = (
-            partial(_perform_on, rig, slot, units, records)
-            for slot, records in zip(rig.plan.slots, done, strict=True)
-        )
+        slots, done = rig.plan.slots, dict[tuple[int, int], list[Record]]()
+        workers = []
+        for at, slot in enumerate(slots):
+            # Each of its labs takes the next that is left.
+            left = deque(((at, number), unit) for number, unit in enumerate(units))
+            for copy in self._copies_of(slot, len(units), len(slots)):
+                workers.append(partial(_work_through, rig, slot, copy, left, done))
         try:
-            with ThreadPoolExecutor(len(done)) as pool:
+            with ThreadPoolExecutor(len(workers)) as pool:
                 try:
-                    running = [pool.submit(each) for each in others]
-                    first()
+                    running = [pool.submit(each) for each in workers[1:]]
+                    workers[0]()
                     for each in running:
                         each.result()
                 finally:
                     rig.cancelled.set()
         finally:
-            self.records += (each for records in done for each in records)
+            self.records += (each for key in sorted(done) for each in done[key])
+
+    def _copies_of(self, slot: Slot, units: int, slots: int) -> list[Slot]:
+        if (jobs := self.options.get("jobs")) is not None and jobs < 1:
+            raise UsageError(f"--jobs must be at least 1, not {jobs}")
+        count = min(units, jobs or len(os.sched_getaffinity(0)) // slots) if slot.lab else 1
+        return [slot, *(replace(slot, name=f"{slot.name}+{more}") for more in range(1, count))]
 
 
 @contextmanager
@@ -103,22 +113,41 @@ def open_target(device: str, build: BuildSource | None = None) -> Iterator[Targe
         yield rig.target(rig.plan.slots[0], next(iter(rig.plan.builds), None))
 
 
-def _perform_on(rig: Rig, slot: Slot, units: Sequence[Unit], records: list[Record]) -> None:
-    for unit in units:
-        started, builds = clock.now(), rig.plan.builds
+def _work_through(
+    rig: Rig,
+    slot: Slot,
+    copy: Slot,
+    left: deque[tuple[tuple[int, int], Unit]],
+    done: dict[tuple[int, int], list[Record]],
+) -> None:
+    """The records name the slot, so that they do not depend on which of its copies did the work."""
+    while not rig.cancelled.is_set():
         try:
-            results, interruption = attempt(unit.scenario, partial(unit.work, slot)), None
+            key, unit = left.popleft()
+        except IndexError:
+            return
+        started = clock.now()
+        try:
+            results = attempt(unit.scenario, partial(unit.work, copy))
         except CutShort as cut:
             # Of a pair, it is not known whose it is.
-            results, interruption = [cut.result] if len(builds) == 1 else [], cut
-        # Trouble gives one result, which goes on the last build, as a pair's verdict does.
-        for at in range(-len(results), 0):
-            build = builds[at]
-            test = unit.test.replace("{}", f"{slot.name}-{build.id}")
-            subject = Subject(test, slot.name, slot.info, build.id, build.digest)
-            made = record(subject, results[at], unit.expected[at], rig.settings.results, started)
-            records.append(made)
-            if len(units) > 1:
-                progress.say(printable(f"{unit.scenario} on {slot.name}: {made.outcome}"))
-        if interruption:
-            raise interruption
+            own = [cut.result] if len(rig.plan.builds) == 1 else []
+            done[key] = _records(rig, slot, unit, own, started)
+            raise
+        done[key] = _records(rig, slot, unit, results, started)
+        progress.say(printable(f"{unit.scenario} on {slot.name}: {done[key][-1].outcome}"))
+
+
+def _records(
+    rig: Rig, slot: Slot, unit: Unit, results: list[Result], started: float
+) -> list[Record]:
+    """Trouble gives one result, which goes on the last build, as a pair's verdict does."""
+    records = []
+    for at in range(-len(results), 0):
+        build = rig.plan.builds[at]
+        test = unit.test.replace("{}", f"{slot.name}-{build.id}")
+        subject = Subject(test, slot.name, slot.info, build.id, build.digest)
+        records.append(
+            record(subject, results[at], unit.expected[at], rig.settings.results, started)
+        )
+    return records

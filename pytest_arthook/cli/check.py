@@ -1,9 +1,7 @@
 """`arthook check`."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from pytest_arthook.api.commands import check
 from pytest_arthook.cli import options
@@ -12,23 +10,16 @@ from pytest_arthook.reports.documents import record_json
 from pytest_arthook.results.record import Record
 
 
-@options.shared(*options.OF_EVERY_STRESS, "known", "update_known", "junit", "html")
+@options.shared(
+    *options.OF_EVERY_STRESS, "scenarios", "jobs", "known", "update_known", "junit", "html"
+)
 def command(
     build: options.BuildSource,
-    scenarios: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--scenario",
-            "--arthook-scenario",
-            metavar="NAME",
-            help="Only this scenario. Repeatable.",
-        ),
-    ] = None,
     as_json: options.AsJson = False,
     **shared: Any,
 ) -> None:
     """Run the conformance suite on a build."""
-    report, finish = answering(lambda: check(build, scenarios=scenarios, **shared), as_json)
+    report, finish = answering(lambda: check(build, **shared), as_json)
     content = {"scenarios": list(map(record_json, report.records)), "known": report.known}
     finish(content, "\n".join([*_lines(report.records), *report.known]))
 

@@ -13,7 +13,7 @@ from pytest_arthook.compare.pair import DEFAULT_RUNS
 from pytest_arthook.reports.documents import comparison_json, result_json, ruling_json
 
 
-@options.shared(*options.OF_EVERY_SWEEP, "calls", "threads", "junit", "html")
+@options.shared(*options.OF_EVERY_SWEEP, "scenarios", "calls", "threads", "junit", "html")
 def command(
     repro: Annotated[str, typer.Argument(help="The build with the fault.", show_default=False)],
     fixed: Annotated[
@@ -38,13 +38,17 @@ def command(
     content = {
         "verdict": report.verdict.value,
         "windows": [
-            {**ruling_json(each), "device": name}
-            for name, pair in pairs.items()
+            {**ruling_json(each), "device": device, "scenario": scenario}
+            for (device, scenario), pair in pairs.items()
             for each in pair.rulings
         ],
         "warnings": list(dict.fromkeys(each for pair in pairs.values() for each in pair.warnings)),
         "devices": [
-            {"device": after.subject.device, **comparison_json(after.result.comparison)}
+            {
+                "device": after.subject.device,
+                "scenario": after.name,
+                **comparison_json(after.result.comparison),
+            }
             | {"repro": result_json(before.result), "fixed": result_json(after.result)}
             for before, after in pairwise(report.records)
             if after.result.comparison

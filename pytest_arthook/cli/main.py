@@ -16,7 +16,19 @@ from pytest_arthook.core.text import printable
 from pytest_arthook.results.judge import Answer
 
 # Each is `command` in the module of its name. Only the one that is asked for is imported.
-COMMANDS = ("check", "compare", "sweep", "hammer", "run", "triage", "devices", "doctor", "lab")
+COMMANDS = (
+    "check",
+    "compare",
+    "bisect",
+    "sweep",
+    "hammer",
+    "run",
+    "triage",
+    "devices",
+    "doctor",
+    "lab",
+    "cache",
+)
 TYPER_INTERRUPTED = 130
 
 

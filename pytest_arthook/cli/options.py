@@ -42,6 +42,24 @@ Victims = Annotated[
     list[str] | None,
     typer.Option("--victim", metavar="NAME", help="Only this victim. Repeatable."),
 ]
+Scenarios = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--scenario",
+        "--arthook-scenario",
+        metavar="NAME",
+        help="This scenario, or all. Repeatable.",
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        min=1,
+        max=64,
+        metavar="N",
+        help="How many labs share the scenarios. Else one for each core.",
+    ),
+]
 Rivals = Annotated[
     list[str] | None,
     typer.Option(
@@ -141,7 +159,7 @@ Ballast = Annotated[
 OF_EVERY_DEVICE = ("devices", "mode", "lease_wait", "reconnect")
 OF_EVERY_BUILD = (*OF_EVERY_DEVICE, "plugins", "symbols", "results")
 OF_EVERY_STRESS = (*OF_EVERY_BUILD, "stall", "trust_hammer")
-OF_EVERY_SWEEP = (*OF_EVERY_STRESS, "victims", "rivals", "stages", "skip", "exhaustive")
+OF_EVERY_SWEEP = (*OF_EVERY_STRESS, "victims", "rivals", "stages", "skip", "exhaustive", "jobs")
 
 _Command = Callable[..., None]
 
@@ -163,6 +181,8 @@ def shared(*names: str) -> Callable[[_Command], _Command]:
         "stall": (Stall, Settings.stall_s),
         "trust_hammer": (TrustHammer, False),
         "victims": (Victims, None),
+        "scenarios": (Scenarios, None),
+        "jobs": (Jobs, None),
         "rivals": (Rivals, None),
         "stages": (Stages, None),
         "skip": (Skip, None),

@@ -8,7 +8,7 @@ from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.known import Change, Key, change_in
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import MOVING_GC, Result
-from pytest_arthook.results.verdicts import Verdict
+from pytest_arthook.results.verdicts import Comparison, Verdict
 
 NO_EVIDENCE = "nothing failed, but nothing shows that anything ran"
 
@@ -93,7 +93,7 @@ def judge(result: Result, expected: Expectation = NOTHING_EXPECTED) -> Judgement
     """Green only for a result that passed with evidence, or whose every finding is expected."""
     plain = judge_alone(result)
     if result.comparison is not None and result.trouble is None:
-        return _of_a_fix(result.comparison.verdict, result, plain)
+        return _of_a_fix(result.comparison, result, plain)
     if plain.grade is Grade.ERROR:
         return plain
     if expected.is_repro and result.findings:
@@ -169,7 +169,10 @@ def judge_alone(result: Result) -> Judgement:
     return Judgement(Grade.PASSED, Outcome.PASSED.value, figures)
 
 
-def _of_a_fix(verdict: Verdict, result: Result, plain: Judgement) -> Judgement:
+def _of_a_fix(pair: Comparison, result: Result, plain: Judgement) -> Judgement:
+    verdict = pair.verdict
+    if verdict is Verdict.NOT_REPRODUCED and pair.is_one_of_several and not plain.grade.is_red:
+        return replace(plain, grade=Grade.SKIPPED, outcome=verdict.value)
     if verdict is Verdict.FIXED and not result.evidence:
         return Judgement(Grade.INCONCLUSIVE, Verdict.INCONCLUSIVE.value, NO_EVIDENCE)
     grades = {Verdict.FIXED: Grade.PASSED, Verdict.NOT_FIXED: Grade.FINDING}

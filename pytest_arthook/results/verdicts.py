@@ -48,6 +48,8 @@ class Comparison:
     rulings: tuple[Ruling, ...]
     warnings: tuple[str, ...] = ()
     hammer: HammerCounts | None = None
+    # Other scenarios were compared too, so it is no fault of this one to have had nothing to fix.
+    is_one_of_several: bool = False
 
     @property
     def verdict(self) -> Verdict:

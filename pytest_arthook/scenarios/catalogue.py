@@ -20,6 +20,7 @@ def scenario_names(registry: Registry, wanted: Sequence[str] = ()) -> list[str]:
     """The built-in ones first."""
     java = [each.name for each in (*_built_in(), *_users(registry).values())]
     names = list(dict.fromkeys([MOVING_GC, INTERLEAVINGS, *java, PACKAGING]))
+    wanted = () if "all" in wanted and "all" not in names else wanted
     for name in wanted:
         if name not in names:
             raise UsageError(f"there is no scenario {name!r}; there are: {', '.join(names)}")

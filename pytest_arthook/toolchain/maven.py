@@ -3,7 +3,9 @@
 import os
 import re
 import shutil
+import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,9 +16,11 @@ from pytest_arthook.core.errors import BuildError
 
 TIMEOUT_S = 900
 COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
+EVALUATE = "org.apache.maven.plugins:maven-help-plugin:3.4.0:evaluate"
 REPOSITORIES_SETTING = "ARTHOOK_MAVEN_REPOSITORIES"
 _PART = r"[A-Za-z0-9_][A-Za-z0-9_.+-]*"
 _COORDINATES = re.compile(rf"({_PART}):({_PART}):({_PART})(?:@(aar|jar))?")
+_RANGE = re.compile(rf"({_PART}):({_PART}):({_PART}?)\.\.({_PART})?([@,[].*)?")
 
 
 @dataclass(frozen=True)
@@ -45,13 +49,56 @@ def download(wanted: Coordinates) -> list[Path]:
     return sorted((folder / "files").iterdir(), key=lambda file: (file.stem != own, file.name))
 
 
+def versions_in(source: str) -> list[str]:
+    """Coordinates for each version in GROUP:ARTIFACT:FIRST..LAST; any other source as it is."""
+    if (found := _RANGE.fullmatch(source.strip())) is None:
+        return [source]
+    group, artifact, first, last, rest = found.groups("")
+    published = _published_versions(group, artifact)
+    if missing := [each for each in (first, last) if each and each not in published]:
+        known = ", ".join(published[-20:])
+        raise BuildError(f"Maven has no version {missing[0]} of {artifact}; it has {known}")
+    chosen = published[published.index(first) : published.index(last) + 1 if last else None]
+    return [f"{group}:{artifact}:{version}{rest}" for version in chosen]
+
+
+def _published_versions(group: str, artifact: str) -> list[str]:
+    """Oldest first. To resolve a range, Maven saves each repository's list of them."""
+    with tempfile.TemporaryDirectory() as scratch:
+        _write_pom(Path(scratch, "pom.xml"), Coordinates(group, artifact, "[0,)"), "pom")
+        asked = ("-Dexpression=settings.localRepository", "-DforceStdout", EVALUATE)
+        said = tools.run([_mvn(), "-B", "-q", *asked], cwd=Path(scratch), timeout_s=TIMEOUT_S)
+        # Only the lists are wanted, so it does not matter whether any version resolves.
+        with suppress(tools.ToolFailed):
+            words: list[str | Path] = [_mvn(), "-B", "-q", "-U", COPY_DEPENDENCIES]
+            tools.run(words, cwd=Path(scratch), timeout_s=TIMEOUT_S)
+    local = Path(
+        re.sub(r"\x1b\[\d*m", "", said).strip().splitlines()[-1], *group.split("."), artifact
+    )
+    lists = (ElementTree.parse(file) for file in local.glob("maven-metadata-*.xml"))
+    versions = {
+        each.text or "" for one in lists for each in one.iterfind("versioning/versions/version")
+    }
+    return sorted(versions, key=_order_of)
+
+
+def _order_of(version: str) -> tuple[list[int], bool, str]:
+    """One with a qualifier, as 1.0-rc1, comes before the release."""
+    numbers, _, qualifier = version.partition("-")
+    return [int(each) for each in re.findall(r"\d+", numbers)], not qualifier, qualifier
+
+
+def _mvn() -> Path:
+    return tools.require("mvn", "Install Maven (Debian and Ubuntu: sudo apt-get install maven).")
+
+
 def maven_jars(coordinates: str) -> list[Path]:
     group, artifact, version = coordinates.split(":")
     return download(Coordinates(group, artifact, version, "jar"))
 
 
 def _download(wanted: Coordinates, folder: Path) -> None:
-    mvn = tools.require("mvn", "Install Maven (Debian and Ubuntu: sudo apt-get install maven).")
+    mvn = _mvn()
     progress.say(f"downloading {wanted}")
     # Only the POM knows the packaging, and Maven has to be told it.
     for packaging in [wanted.packaging] if wanted.packaging else ["aar", "jar"]:

@@ -37,3 +37,10 @@ def test_an_aar_comes_with_its_dependencies(project):
 def test_a_version_that_does_not_exist():
     with pytest.raises(BuildError, match=r"Maven cannot get \S+:0\.0\.1"):
         maven.download(maven.Coordinates("org.ow2.asm", "asm", "0.0.1", "jar"))
+
+
+def test_a_range_stands_for_the_published_versions():
+    assert maven.versions_in("org.ow2.asm:asm:9.6..9.8[mode=inline]") == [
+        f"org.ow2.asm:asm:{version}[mode=inline]" for version in ("9.6", "9.7", "9.7.1", "9.8")
+    ]
+    assert maven.versions_in("../old.aar") == ["../old.aar"]

@@ -96,7 +96,9 @@ def test_a_run_that_is_ended_says_so_in_every_report(project, through, number):
     words = (LAB, "--arthook-scenario=gc-starvation", "--arthook-scenario=deadlock")
     words += ("--arthook-html=page.html",)
     if through == "check":
-        run = project.start_arthook("check", "sample:rooted", *words, "--junit=report.xml")
+        run = project.start_arthook(
+            "check", "sample:rooted", *words, "--junit=report.xml", "--jobs=1"
+        )
     else:
         suite = ("--pyargs", "pytest_arthook.suite", "--build=sample:rooted")
         run = project.start_pytest(*suite, *words, "--junitxml=report.xml")

@@ -1,0 +1,105 @@
+"""`bisect`: which of a series of builds first differs from the oldest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from typing_extensions import Unpack
+
+from pytest_arthook.api.commands import check
+from pytest_arthook.api.options import BuildSource, Options, framework, listed, report_files
+from pytest_arthook.builds.spec import parse_builds
+from pytest_arthook.compare.series import find_boundary
+from pytest_arthook.core.errors import BuildError, UsageError
+from pytest_arthook.results.judge import Answer, Grade
+from pytest_arthook.results.record import Record, Subject, trouble_record
+from pytest_arthook.toolchain.maven import versions_in
+
+# What a build's findings are told apart by. A signature can change with any edit.
+_State = frozenset[tuple[str, str, str]]
+
+
+@dataclass(frozen=True)
+class BisectReport:
+    # By name, from oldest to newest. Only those that were tried have records.
+    builds: dict[str, tuple[Record, ...]]
+    # The first build that differs from the oldest, and the last that does not.
+    changed_in: str | None
+    last_alike: str | None
+    # They gave no answer, and the change may be in one of them.
+    suspects: tuple[str, ...]
+    # All that gave no answer.
+    unanswered: tuple[str, ...]
+    # Findings, as "scenario: method".
+    appeared: tuple[str, ...]
+    vanished: tuple[str, ...]
+    problems: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return self.answer is Answer.GOOD
+
+    @property
+    def answer(self) -> Answer:
+        """Good only if the one build that made the change was found."""
+        is_found = self.changed_in is not None and not self.suspects and not self.problems
+        return Answer.GOOD if is_found else Answer.NO_ANSWER
+
+
+def bisect(
+    builds: Sequence[BuildSource],
+    *,
+    scenarios: Sequence[str] | None = None,
+    **options: Unpack[Options],
+) -> BisectReport:
+    """Takes builds from oldest to newest. `GROUP:ARTIFACT:FIRST..LAST` is a range of them."""
+    files = report_files(options)
+    files.begin()
+    sources = [each for source in listed(builds) for each in versions_in(source)]
+    for source in sources:
+        framework(source)
+    specs = parse_builds(sources, Path.cwd())
+    if len(specs) < 2:
+        raise UsageError("bisect needs at least two builds, from oldest to newest")
+    names, quiet = [spec.id for spec in specs], options.copy()
+    quiet["junit"] = quiet["html"] = None
+    tried: dict[str, tuple[Record, ...]] = dict.fromkeys(names, ())
+
+    def state_of(at: int) -> _State | None:
+        try:
+            records = check(specs[at].source, scenarios=scenarios, **quiet).records
+        except BuildError as error:
+            records = (
+                trouble_record(Subject(f"bisect[{names[at]}]", "host"), "build", str(error)),
+            )
+        tried[names[at]] = tuple(
+            replace(x, subject=replace(x.subject, build=names[at])) for x in records
+        )
+        return _state(records)
+
+    found = find_boundary(len(specs), state_of)
+    changed_in = names[found.first_changed] if found and found.first_changed else None
+    old, new = (_state(tried[name]) or frozenset() for name in (names[0], changed_in or names[0]))
+    return BisectReport(
+        tried,
+        changed_in,
+        names[found.last_alike] if found else None,
+        tuple(names[at] for at in found.unanswered) if found else (names[0],),
+        tuple(name for name, records in tried.items() if records and _state(records) is None),
+        _spelled(new - old),
+        _spelled(old - new),
+        tuple(files.write([each for records in tried.values() for each in records])),
+    )
+
+
+def _state(records: Sequence[Record]) -> _State | None:
+    if any(x.result.doubts for x in records) or all(x.grade is Grade.SKIPPED for x in records):
+        return None
+    if any(x.grade.is_red and not x.result.findings for x in records):
+        return None
+    return frozenset(
+        (x.subject.device, x.name, f.method) for x in records for f in x.result.findings
+    )
+
+
+def _spelled(state: _State) -> tuple[str, ...]:
+    return tuple(sorted({f"{scenario}: {method}" for _, scenario, method in state}))

@@ -1,0 +1,57 @@
+"""`arthook bisect`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from pytest_arthook.api.series import BisectReport, bisect
+from pytest_arthook.cli import options
+from pytest_arthook.cli.output import finish
+from pytest_arthook.reports.documents import record_json
+
+
+@options.shared(*options.OF_EVERY_STRESS, "scenarios", "jobs", "junit", "html")
+def command(
+    builds: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="BUILD...",
+            help="From oldest to newest. GROUP:ARTIFACT:FIRST..LAST stands for those versions.",
+        ),
+    ],
+    as_json: options.AsJson = False,
+    **shared: Any,
+) -> None:
+    """Find the first of several builds whose findings differ from the oldest's."""
+    report = bisect(builds, **shared)
+    names = ("changed_in", "last_alike", "suspects", "unanswered", "appeared", "vanished")
+    content = {name: getattr(report, name) for name in names}
+    content["builds"] = [
+        {"name": name, "results": list(map(record_json, each))}
+        for name, each in report.builds.items()
+    ]
+    finish(report.answer, content, "\n".join(_lines(report)), as_json=as_json)
+
+
+def _lines(report: BisectReport) -> list[str]:
+    lines = [
+        f"stepped round {name}, which gave no answer: "
+        + next(
+            (x.judgement.detail for x in report.builds[name] if x.grade.is_red), "all was skipped"
+        )
+        for name in report.unanswered
+    ]
+    lines += (f"appeared: {each}" for each in report.appeared)
+    lines += (f"vanished: {each}" for each in report.vanished)
+    others = ", ".join(report.suspects)
+    if report.last_alike is None:
+        lines.append("the oldest build gave no answer, so there is nothing to compare with")
+    elif report.changed_in is None:
+        lines.append(
+            f"no change up to {report.last_alike}" + (f"; unknown: {others}" if others else "")
+        )
+    else:
+        lines.append(
+            f"changed in {report.changed_in}" + (f", or before it in {others}" if others else "")
+        )
+    return [*lines, *report.problems]
