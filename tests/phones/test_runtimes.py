@@ -64,8 +64,25 @@ def test_the_builds_libraries_hide_none_of_the_systems(project, peer, api, chang
 
 
 def test_static_destructors_do_not_run_under_live_threads():
-    """The lab has Android 10's `halt`, which runs them."""
-    doomed = "__attribute__((destructor)) static void end(void) { *(volatile int*)16 = 0; }\n"
+    """Up to Android 10, app_process gives ART an exit hook that calls `exit`, which runs them.
+
+    The lab leaves ART's own, `_exit`. Without that one, its `halt` calls `exit` too.
+    """
+    doomed = """
+        int __cxa_atexit(void (*)(void*), void*, void*);
+        int dladdr(void*, void*);
+        static void destroy(void* nothing) { *(volatile int*)16 = 0; }
+        __attribute__((constructor)) static void construct(void) {
+          __cxa_atexit(destroy, 0, 0);
+          void** runtime = *(void***)art_symbol("_ZN3art7Runtime9instance_E");
+          for (void** word = runtime; word < runtime + 160; word++) {
+            struct { const char *file, *base, *name, *start; } found;
+            if (!dladdr(*word, &found) || !found.name) continue;
+            if (!strcmp(found.name, "_exit") || !strcmp(found.name, "_Exit")) { *word = 0; return; }
+          }
+          __builtin_trap();
+        }
+    """
     aar = framework("rooted", methods={"JavaVM* vm;": f"{doomed}JavaVM* vm;"})
     settings = {"victims": "arthook.victims.StaticVictim", "calls": 10, "threads": 1, "hammer": 0}
 
