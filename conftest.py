@@ -32,8 +32,7 @@ def lab():
 @pytest.fixture(scope="session")
 def own_cache(tmp_path_factory):
     """A cache that tests may damage."""
-    image(LABS["lab"])
-    return private_cache(tmp_path_factory.mktemp("own") / "cache")
+    return private_cache(tmp_path_factory.mktemp("own") / "cache", image(LABS["lab"]))
 
 
 @pytest.fixture

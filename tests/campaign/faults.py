@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from tests.support.host import OWN_KINDS, forget
 from tests.support.processes import descendants, send, stop_for
+from tests.support.project import wait_until
 
 VM = "arthook.Agent"
 # Past the stall limit of the jobs, and the grace that the host adds.
@@ -17,12 +18,20 @@ def _processes(trial, *words):
     return [pid for pid, line in every if not words or any(word in line for word in words)]
 
 
+def _awaited(trial, *words):
+    """The next such processes, as none may be running at this moment."""
+    wait_until(lambda: _processes(trial, *words) or trial.run.process.poll() is not None)
+    found = _processes(trial, *words)
+    trial.has_missed = not found
+    return found
+
+
 def _signal_the_run(number):
     return lambda trial: send(number, trial.run.process.pid)
 
 
 def _signal(number, *words):
-    return lambda trial: send(number, *_processes(trial, *words))
+    return lambda trial: send(number, *_awaited(trial, *words))
 
 
 def _damage(trial):
@@ -69,8 +78,8 @@ FAULTS = {
     "lab killed": _signal(signal.SIGKILL),
     "job paused": lambda trial: stop_for(PAUSE_S, trial.run.process.pid, *_processes(trial)),
     "host paused": lambda trial: stop_for(PAUSE_S, trial.run.process.pid),
-    "lab paused": lambda trial: stop_for(PAUSE_S, *_processes(trial)),
-    "vm paused": lambda trial: stop_for(PAUSE_S, *_processes(trial, VM)),
+    "lab paused": lambda trial: stop_for(PAUSE_S, *_awaited(trial)),
+    "vm paused": lambda trial: stop_for(PAUSE_S, *_awaited(trial, VM)),
     "temporary folder full": lambda trial: trial.disk.fill(),
     "project disk full": lambda trial: trial.disk.fill(),
     "program removed": _remove_a_program,

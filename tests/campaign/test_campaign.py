@@ -5,6 +5,7 @@ Each fault meets each job, with a broken and a sound build, twice. CI runs a sam
 
 import json
 import random
+import subprocess
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,10 +16,10 @@ import pytest
 
 from tests.campaign.faults import FAULTS
 from tests.support.frameworks import framework
-from tests.support.host import own_programs, small_disk
+from tests.support.host import borrow, own_programs, small_disk
 from tests.support.project import EMPTY_STRESS_TEST, wait_until
 
-SHORT_RUN = 10
+SHORT_RUN = 6
 COMMON = ("--device=lab", "--arthook-stall=3", "--arthook-reconnect=10")
 JOBS = {
     "marker": "--build={build} --arthook-known={known}",
@@ -39,6 +40,8 @@ class Trial:
     programs: Path
     disk: object
     run: object = None
+    # The run was over before the fault could strike.
+    has_missed: bool = False
 
 
 @pytest.fixture(scope="session")
@@ -73,15 +76,15 @@ def findings_in(ended):
     [pytest.param(*each, marks=() if each in SAMPLE else pytest.mark.slow) for each in EVERY],
 )
 def test_a_fault_changes_no_verdict(project, own_cache, usual_seconds, fault, job, sample, seed):
-    project.env["ARTHOOK_CACHE"] = str(own_cache)
     project.write("test_it.py", EMPTY_STRESS_TEST.replace("stress", "stress(calls=2000)"))
     stored = json.dumps({"version": 1, "findings": [REMARKED]})
-    # The first fills the cache, and the second is timed.
-    for _ in range(0 if (job, sample) in usual_seconds else 2):
+    if (job, sample) not in usual_seconds:
         project.write("known.json", stored)
-        began = time.monotonic()
+        began = time.time()
         assert start(project, job, sample, project.path).wait().status == (sample == "repro")
-        usual_seconds[job, sample] = time.monotonic() - began
+        usual_seconds[job, sample] = time.time() - began
+        borrow(own_cache, since=began)
+    project.env["ARTHOOK_CACHE"] = str(own_cache)
 
     with small_disk(project) as disk:
         chance = random.Random(f"{fault} {job} {sample} {seed}")
@@ -90,15 +93,26 @@ def test_a_fault_changes_no_verdict(project, own_cache, usual_seconds, fault, jo
         folder, seen = (disk.inside, disk.outside) if is_on_disk else (project.path, project.path)
         if fault == "temporary folder full":
             project.env["TMPDIR"] = str(disk.inside)
-        (seen / "known.json").write_text(stored)
-        (seen / "report.xml").write_text(GREEN)
-        trial.run = start(project, job, sample, folder)
-        time.sleep(chance.uniform(0, 0.9 * usual_seconds[job, sample]))
-        had_begun = bool(trial.run.output)
+        share, trial.has_missed = chance.random(), True
+        while trial.has_missed:
+            (seen / "known.json").write_text(stored)
+            (seen / "report.xml").write_text(GREEN)
+            trial.run, began = start(project, job, sample, folder), time.time()
+            with suppress(subprocess.TimeoutExpired):
+                trial.run.process.wait(share * usual_seconds[job, sample])
+            had_begun, trial.has_missed = (
+                bool(trial.run.output),
+                trial.run.process.poll() is not None,
+            )
 
-        FAULTS[fault](trial)
+            if not trial.has_missed:
+                FAULTS[fault](trial)
 
-        ended = trial.run.wait()
+            ended = trial.run.wait()
+            if trial.has_missed:
+                usual_seconds[job, sample] = 0.9 * min(
+                    time.time() - began, usual_seconds[job, sample]
+                )
         report, known = ((seen / name).read_text() for name in ("report.xml", "known.json"))
 
     print(f"campaign: {fault}, {job}, {sample}: exit {ended.status}")

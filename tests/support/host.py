@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_arthook.core.cache import cache_root
+from pytest_arthook.core.pruning import entries
 
 # What is quick to make again. The rest of a private cache is the shared one's, and stays whole.
 OWN_KINDS = ("labs", "samples", "builds", "dex", "programs", "adapters", "generated")
@@ -52,12 +53,27 @@ def own_programs(project):
     return folder
 
 
-def private_cache(folder):
+def private_cache(folder, lab):
     folder.mkdir()
     for kind in cache_root().iterdir():
         if kind.name not in OWN_KINDS:
             (folder / kind.name).symlink_to(kind)
+    _copy(lab, folder)
     return folder
+
+
+def borrow(cache, since):
+    """Copies the shared cache's entries that were used since then, to spare making them again."""
+    for entry in entries():
+        if entry.used_at >= since and entry.path.parent.name in OWN_KINDS[1:]:
+            _copy(entry.path, cache)
+
+
+def _copy(entry, cache):
+    copy = cache / entry.parent.name / entry.name
+    if not copy.exists():
+        shutil.copytree(entry, copy, symlinks=True)
+        shutil.copy2(entry.with_name(f"{entry.name}.files"), copy.parent)
 
 
 def forget(cache, *kinds):
