@@ -27,6 +27,9 @@ def excused(ending: Ending, target: Target, transcript: Transcript, said: Sequen
     if ending.outcome is Outcome.CRASHED and senders and transcript.pid not in senders:
         detail = f"another process sent it a fatal signal: {ending.detail}"
         return replace(ending, outcome=Outcome.INCONCLUSIVE, detail=detail)
+    if transcript.last("ready"):
+        # Pine logs its absence at every start and does without, so it explains no later fault.
+        said = [line for line in said if "libart-compiler.so" not in line]
     if gap := target.gap_in("\n".join([words, *said])):
         return replace(ending, outcome=Outcome.ERROR, detail=f"{gap}\n{ending.detail}")
     return ending
