@@ -1,5 +1,6 @@
 """Calls through the shipped, unprobed build from several threads while another collects."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pytest_arthook.agent.control import blame
@@ -17,6 +18,7 @@ MOST_CALLS = 2**31 - 1
 MOST_THREADS = 64
 # The calls go on past their number until the class has moved so often.
 LEAST_MOVES = 10
+TRIES_TO_RECUR = 2
 CALLS_OF_OTHER_VICTIMS = 1000
 
 
@@ -61,7 +63,7 @@ def hammer(target: Target, load: Load, result: Result | None = None) -> Result:
     words = ["--victim", load.victim, "--calls", str(load.calls), "--threads", str(load.threads)]
     replay = target.replay("hammer", *words, *([] if load.hammer else ["--no-hammer"]))
     provoked = execution.transcript.last("calling") is not None
-    if _fell_into_a_window(ending, result):
+    if _fell_into_a_window(ending, result, lambda: run_load(target, load).ending):
         result.notes.append(f"the hammer met an open window, and ended early: {ending.detail}")
     else:
         finding = Finding(ending, HAMMER, str(load), replay, provoked=provoked)
@@ -100,11 +102,17 @@ def _add_evidence(result: Result, load: Load, seen: dict[str, int | str]) -> Non
             result.doubt(f"the hammer moved the class {moves} times, not {LEAST_MOVES}: {load}")
 
 
-def _fell_into_a_window(ending: Ending, result: Result) -> bool:
+def _fell_into_a_window(ending: Ending, result: Result, again: Callable[[], Ending]) -> bool:
+    """An open window can corrupt memory in any way, so a fault unlike it counts if it recurs."""
+
     def marks(each: Ending) -> set[str]:
         return {each.signature, *([each.diagnosis.name] if each.diagnosis else [])}
 
-    return any(marks(ending) & marks(window.ending) for window in result.windows)
+    if not (result.windows and ending.outcome.is_fault):
+        return False
+    if any(marks(ending) & marks(window.ending) for window in result.windows):
+        return True
+    return all(again().signature != ending.signature for _ in range(TRIES_TO_RECUR))
 
 
 def doubt_survival(target: Target, load: Load, result: Result) -> None:

@@ -134,7 +134,7 @@ def test_a_fault_that_only_the_hammer_finds(project):
         framework(name, "native_call", Backup=IN_NATIVE_CODE) for name in ("repro", "fixed")
     )
 
-    run = compare(project, repro, fixed, "--skip=libsample", "--runs=6")
+    run = compare(project, repro, fixed, "--skip=libsample", "--runs=6", "--calls=200")
 
     counts = run.json["devices"][0]["hammer"]
     assert run.json["verdict"] == "fixed", run

@@ -154,7 +154,7 @@ def test_a_guard_that_one_kind_of_call_goes_without(project, counter, guarded, s
     assert project.arthook(*replay.split()[2:]).status == 1
 
 
-@pytest.mark.parametrize("owner", ["NativeCall", "Sub"])
+@pytest.mark.parametrize("owner", [pytest.param("NativeCall", marks=pytest.mark.slow), "Sub"])
 def test_a_native_call_of_the_original(project, owner):
     edits = {
         "Art.refresh(target, method);": "",

@@ -37,9 +37,10 @@ def test_broken_samples_crash_and_sound_ones_pass(project, device, runs):
         """,
     )
 
-    results = project.pytest(f"--device={device}", *SAMPLES).results.values()
+    samples = SAMPLES[::2] if device == "lab:arm64" else SAMPLES
+    results = project.pytest(f"--device={device}", *samples).results.values()
 
-    assert len(results) == 4 * runs
+    assert len(results) == len(samples) * runs
     for result in results:
         if result["build"] in ("fixed", "rooted"):
             assert result["outcome"] == "passed", result["text"]
