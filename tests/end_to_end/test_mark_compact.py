@@ -5,6 +5,7 @@ import pytest
 from pytest_arthook.api.session import open_target
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.scenarios.hammer import Load, run_load
+from tests.lab.programs import WITH_A_COMPILER
 from tests.support.project import EMPTY_STRESS_TEST
 
 pytestmark = pytest.mark.art14
@@ -37,9 +38,10 @@ def test_without_ballast_the_repro_is_never_green(project, run):
     assert ended.outcomes["test_hook[lab:art14-repro]"] in ("crashed", "hung", "inconclusive")
 
 
-@pytest.mark.parametrize("run", runs(20))
-def test_with_no_hook_the_lab_is_sound_and_the_class_keeps_moving(run):
-    with open_target("lab:art14") as target:
+@pytest.mark.parametrize("lab_name", WITH_A_COMPILER)
+@pytest.mark.parametrize("run", runs(7))
+def test_with_no_hook_the_lab_is_sound_and_the_class_keeps_moving(lab_name, run):
+    with open_target(lab_name) as target:
         ended = run_load(target, Load(calls=200_000, threads=4))
 
     assert ended.ending.outcome is Outcome.PASSED, ended.ending
