@@ -5,8 +5,11 @@ import java.lang.reflect.Member;
 
 /** For scenarios whose callback changes an int argument and an int result. No plugin replaces it. */
 public final class RaceVictim implements Victim {
+    /** Over 32 code units, so that a caller which gets hot before the hook cannot inline it. */
     static int victim(int x) {
-        return x * 31 + 7;
+        int low = (x & 0xff) * 31 + (x & 0xff00) * 31;
+        int high = (x & 0xff0000) * 31 + (x & 0x0f000000) * 31 + (x & 0x30000000) * 31 + (x & 0xc0000000) * 31;
+        return low + high + 7;
     }
 
     @Override

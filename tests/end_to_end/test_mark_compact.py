@@ -6,6 +6,7 @@ from pytest_arthook.api.session import open_target
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.scenarios.hammer import Load, run_load
 from tests.lab.programs import WITH_A_COMPILER
+from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST
 
 pytestmark = pytest.mark.art14
@@ -47,3 +48,13 @@ def test_with_no_hook_the_lab_is_sound_and_the_class_keeps_moving(lab_name, run)
     assert ended.ending.outcome is Outcome.PASSED, ended.ending
     assert ended.evidence["checksum"] == 620002257824
     assert ended.evidence["class_moves"] >= 0.8 * ended.evidence["gc_count"] > 0
+
+
+def test_a_victim_that_is_hot_before_its_hook_is_not_lost_in_its_caller(project):
+    creating = "hooked = new Hooked(target);"
+    heating = "for (long end = System.nanoTime() + 60_000_000; System.nanoTime() < end; ) {}"
+    slow = framework("rooted", Hooks={creating: f"{heating} {creating}"})
+
+    run = project.arthook("check", slow, "--device=lab:art14", "--scenario=patch-race")
+
+    assert run.status == 0, run

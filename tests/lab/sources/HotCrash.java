@@ -8,8 +8,8 @@ import java.util.List;
 public class HotCrash {
     private static Method peek;
 
+    /** Too long to be inlined, so it has a frame of its own. */
     static void hot(Boolean crash) {
-        // The compiler inlines no method that catches.
         try {
             if (crash) peek.invoke(null, 16L);
         } catch (ReflectiveOperationException error) {
