@@ -11,6 +11,9 @@ from pytest_arthook.devices.device import Device
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS
 
+# One victim's Java sites, as a whole sweep under qemu takes minutes.
+SWEEP = ("sweep", "sample:rooted", "--victim=static", "--skip=libsample.so")
+
 
 def boot_image(scratch: Path) -> Iterator[Figure]:
     for spec in (each for each in LABS.values() if each.has_boot_image):
@@ -25,4 +28,4 @@ def boot_image(scratch: Path) -> Iterator[Figure]:
 
 def _sweep(device: Device) -> None:
     env = {**os.environ, "ADB_SERVER_SOCKET": device.server.address}
-    python("-m", "pytest_arthook", "sweep", "sample:rooted", f"--device={device.serial}", env=env)
+    python("-m", "pytest_arthook", *SWEEP, f"--device={device.serial}", env=env)
