@@ -18,6 +18,7 @@ class Outcome(str, Enum):
     HOOK_MISSED = "hook-missed"
     OUT_OF_MEMORY = "out-of-memory"
     LEAKED_GUARD = "leaked-guard"
+    LEAKED = "leaked"
     BLOCKS_CALLERS = "blocks-callers"
     GUARD_OFF = "guard-off"
     BAD_PACKAGE = "bad-package"

@@ -26,6 +26,10 @@ public final class Fault extends Error {
         return new Fault("leaked-guard", detail, null);
     }
 
+    public static Fault leaked(String detail) {
+        return new Fault("leaked", detail, null);
+    }
+
     public static Fault blocksCallers(String detail) {
         return new Fault("blocks-callers", detail, null);
     }
