@@ -24,6 +24,7 @@ COMMANDS = (
     "hammer",
     "run",
     "triage",
+    "scoreboard",
     "devices",
     "doctor",
     "lab",

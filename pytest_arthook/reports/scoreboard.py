@@ -1,0 +1,108 @@
+"""One table of builds against scenarios, as Markdown and as HTML."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+
+from pytest_arthook.core.text import printable
+from pytest_arthook.results.judge import Grade
+
+NOT_RUN = "not run"
+_MOST_CHARACTERS = 200
+# Of two results for one cell the later in this list stands, so that no second run erases a fault.
+_BEST_FIRST = (
+    Grade.SKIPPED,
+    Grade.PASSED,
+    Grade.ERROR,
+    Grade.INCONCLUSIVE,
+    Grade.EXPECTED,
+    Grade.FINDING,
+)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    build: str
+    build_hash: str
+    device: str
+
+
+@dataclass(frozen=True)
+class Score:
+    entrant: Entrant
+    scenario: str
+    grade: Grade
+    outcome: str
+    cases_skipped: int
+    # Why it is no pass, one line each.
+    reasons: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        is_partial = self.grade is Grade.PASSED and self.cases_skipped
+        return f"{self.outcome}, {self.cases_skipped} skipped" if is_partial else self.outcome
+
+    @property
+    def is_marked(self) -> bool:
+        return self.grade not in (Grade.PASSED, Grade.SKIPPED)
+
+
+class Scoreboard:
+    def __init__(self, scores: Iterable[Score]) -> None:
+        self._cells: dict[tuple[Entrant, str], Score] = {}
+        for score in scores:
+            place = (score.entrant, score.scenario)
+            both = (self._cells.get(place, score), score)
+            self._cells[place] = max(both, key=lambda each: _BEST_FIRST.index(each.grade))
+        self.entrants = list(dict.fromkeys(entrant for entrant, _ in self._cells))
+        self.scenarios = list(dict.fromkeys(scenario for _, scenario in self._cells))
+
+    def row(self, scenario: str) -> list[Score | None]:
+        return [self._cells.get((entrant, scenario)) for entrant in self.entrants]
+
+    def reasons(self, entrant: Entrant) -> list[str]:
+        return [
+            f"{score.scenario}: {reason[:_MOST_CHARACTERS]}"
+            for score in self._cells.values()
+            if score.entrant == entrant and score.is_marked
+            for reason in score.reasons
+        ]
+
+    def markdown(self) -> str:
+        titles = [_escaped(f"{each.build} on {each.device}") for each in self.entrants]
+        rows = [["Scenario", *titles], ["---"] * (len(titles) + 1)]
+        rows += ([_escaped(name), *map(_cell, self.row(name))] for name in self.scenarios)
+        lines = [f"| {' | '.join(row)} |" for row in rows]
+        for entrant, title in zip(self.entrants, titles, strict=True):
+            lines += [
+                "",
+                f"### {title}",
+                "",
+                f"The build's hash is {_escaped(entrant.build_hash)}.",
+            ]
+            reasons = [f"- {_escaped(reason)}" for reason in self.reasons(entrant)]
+            lines += ["", *reasons] if reasons else []
+        return "\n".join(lines) + "\n"
+
+    def html(self) -> str:
+        templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(Path(__file__).parent),
+            autoescape=True,
+            trim_blocks=True,
+            undefined=jinja2.StrictUndefined,
+        )
+        page = templates.get_template("scoreboard.html.j2").render(board=self, not_run=NOT_RUN)
+        return printable(page)
+
+
+def _cell(score: Score | None) -> str:
+    if score is None:
+        return NOT_RUN
+    return f"**{_escaped(score.text)}**" if score.is_marked else _escaped(score.text)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~#$]", r"\\\g<0>", printable(" ".join(text.split())))

@@ -1,0 +1,73 @@
+"""`arthook scoreboard`."""
+
+import json
+
+import pytest
+
+HOSTILE = "<script>|[a](b)\n# *x*"
+
+
+def record(build, name, outcome="passed", skipped=0):
+    is_fault = outcome not in ("passed", "skipped")
+    return {
+        "build": build,
+        "build_hash": "abc",
+        "device": "lab",
+        "name": name,
+        "outcome": outcome,
+        "grade": "finding" if is_fault else outcome,
+        "detail": "",
+        "evidence": {"cases_skipped": skipped},
+        "findings": [{"method": build, "summary": "it broke"}] if is_fault else [],
+    }
+
+
+def scoreboard(project, *runs):
+    files = [project.write(f"{n}.json", json.dumps({"scenarios": x})) for n, x in enumerate(runs)]
+    run = project.arthook("scoreboard", *files, "--html=page.html")
+    assert run.status == 0, run
+    return run.stdout, (project.path / "page.html").read_text()
+
+
+def test_it_reads_what_check_prints(project):
+    checked = project.arthook(
+        "check", "sample:rooted", "--device=lab", "--scenario=packaging", "--json"
+    )
+
+    text, _ = scoreboard(project, checked.json["scenarios"])
+
+    assert "| Scenario | rooted on lab |\n| --- | --- |\n| packaging | passed |" in text
+    assert checked.json["scenarios"][0]["build_hash"] in text
+
+
+def test_nothing_looks_greener_than_it_was(project):
+    first = [record("a", "soak", "leaked"), record("a", "shapes", skipped=2)]
+
+    text, page = scoreboard(project, first, [record("b", "soak")], [record("a", "soak")])
+
+    assert "| soak | **leaked** | passed |\n| shapes | passed, 2 skipped | not run |" in text
+    assert "- soak: a: it broke" in text
+    assert ('<td class="finding">leaked</td>' in page, page.count("not run")) == (True, 1)
+
+
+def test_names_stay_text(project):
+    text, page = scoreboard(project, [record(HOSTILE, "soak", "leaked")])
+
+    assert text.startswith(r"| Scenario | \<script\>\|\[a\](b) \# \*x\* on lab |")
+    assert ("<script>" in page, page.count("&lt;script&gt;")) == (False, 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (None, "cannot read"),
+        ("[", "is not what"),
+        ('{"scenarios": [{}]}', "is not what"),
+        ('{"error": "no such device"}', "no answer: no such device"),
+    ],
+)
+def test_a_bad_file(project, content, said):
+    if content:
+        project.write("run.json", content)
+
+    assert project.arthook("scoreboard", "run.json").refused(said)
