@@ -3,12 +3,15 @@ package arthook.adapters;
 import arthook.Adapter;
 import arthook.Callback;
 import arthook.Hook;
+import arthook.Promise;
 import arthook.Unsupported;
 import arthook.sample.Hooks;
 import arthook.sample.Listener;
 import java.lang.reflect.Member;
 import java.lang.reflect.Proxy;
+import java.util.EnumSet;
 import java.util.Map;
+import java.util.Set;
 
 /** Drives the samples. */
 public final class SampleAdapter implements Adapter {
@@ -34,5 +37,11 @@ public final class SampleAdapter implements Adapter {
             }
         });
         return () -> Hooks.unhook(target);
+    }
+
+    /** No more: their backup keeps its first JNI entry, they box with valueOf, and a debuggable VM passes them by. */
+    @Override
+    public Set<Promise> promises() {
+        return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.SECOND_HOOK_REPLACES, Promise.UNHOOKS_DURING_A_CALL);
     }
 }

@@ -23,6 +23,10 @@ public final class Kinds implements Scenario {
         int twice(int x);
     }
 
+    public interface Namer {
+        String name(String first, long second);
+    }
+
     static final class Box {
         final int value;
 
@@ -72,6 +76,7 @@ public final class Kinds implements Scenario {
         context.runCase("synchronized", () -> check(own("locked"), () -> locked(0) && !Thread.holdsLock(this), true, 1));
         context.runCase("native", this::nativeMethod);
         context.runCase("proxy", this::proxyMethod);
+        context.runCase("proxy that returns an object", this::proxyOfAnObject);
         context.runCase("throwing", this::throwingMethod);
         context.runCase("recursive", () -> check(own("sumTo"), () -> sumTo(DEPTH), 55, DEPTH + 1));
         context.runCase("uninitialised class",
@@ -108,6 +113,12 @@ public final class Kinds implements Scenario {
         Doubler doubler = (Doubler) Proxy.newProxyInstance(Kinds.class.getClassLoader(),
                 new Class<?>[] {Doubler.class}, (proxy, method, arguments) -> 2 * (Integer) arguments[0]);
         check(doubler.getClass().getDeclaredMethod("twice", int.class), () -> doubler.twice(21), 42, 1);
+    }
+
+    private void proxyOfAnObject() throws Throwable {
+        Namer namer = (Namer) Proxy.newProxyInstance(Kinds.class.getClassLoader(),
+                new Class<?>[] {Namer.class}, (proxy, method, arguments) -> arguments[0] + " " + arguments[1]);
+        check(namer.getClass().getDeclaredMethod("name", String.class, long.class), () -> namer.name("a", 7), "a 7", 1);
     }
 
     private void throwingMethod() throws Throwable {

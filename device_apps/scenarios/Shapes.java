@@ -1,6 +1,7 @@
 package arthook.scenarios;
 
 import arthook.Context;
+import arthook.Fault;
 import arthook.Recorder;
 import arthook.Scenario;
 import java.lang.reflect.Method;
@@ -12,11 +13,34 @@ public final class Shapes implements Scenario {
     private static final Object[] OBJECTS = {"text", new int[1], new Object(), null, Shapes.class};
     private static Object[] received;
 
+    static final class Touchy {
+        static String touched;
+
+        Object pass(Object argument) { return argument; }
+        @Override public String toString() { return touched = "toString"; }
+        @Override public int hashCode() { touched = "hashCode"; return 0; }
+        @Override public boolean equals(Object other) { touched = "equals"; return this == other; }
+    }
+
     // The generated methods go here.
 
     @Override
     public void run(Context context) {
         // The generated cases go here.
+        context.runCase("objects that notice being touched", () -> untouched(context));
+    }
+
+    /** An argument may be half built, or hold a lock, so a framework must call nothing on it. */
+    private static void untouched(Context context) throws Throwable {
+        Recorder recorder = new Recorder();
+        context.hook(Touchy.class.getDeclaredMethod("pass", Object.class), recorder);
+        Touchy argument = new Touchy();
+        boolean cameBack = new Touchy().pass(argument) == argument;
+        recorder.expectCalls(1, 1);
+        if (Touchy.touched != null) {
+            throw Fault.wrongValue("the framework called " + Touchy.touched + " on the receiver, an argument or the result");
+        }
+        Recorder.expect("the argument came back", cameBack, true);
     }
 
     private void check(Context context, String title, String name, Object[] sent, Object result, Callable<?> call) {

@@ -1,14 +1,16 @@
 """The built-in adapters, and the choice of one from the classes that a build holds."""
 
 import re
+import zipfile
 from collections.abc import Collection, Iterable, Mapping
 
 from pytest_arthook.builds.programs import read_source
-from pytest_arthook.builds.spec import BuildSpec
+from pytest_arthook.builds.spec import BuildSpec, Part
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.core.extensions import Adapter
 from pytest_arthook.core.registry import Registry, hookimpl
 from pytest_arthook.core.resources import device_app
+from pytest_arthook.toolchain.maven import Coordinates
 
 # The option that names an adapter, for a build that more than one can drive.
 CHOICE = "adapter"
@@ -20,6 +22,9 @@ def arthook_adapters() -> Iterable[Adapter]:
     return [
         Adapter("xposed", device_app("adapters", "XposedAdapter.java"), _xposed, ("mode",)),
         Adapter("pine", device_app("adapters", "PineAdapter.java"), _pine_family, ("mode",)),
+        Adapter("lsplant", device_app("adapters", "LSPlantAdapter.java"), _lsplant),
+        Adapter("sandhook", device_app("adapters", "SandHookAdapter.java"), _sandhook),
+        Adapter("yahfa", device_app("adapters", "YahfaAdapter.java"), _yahfa),
         Adapter("sample", device_app("adapters", "SampleAdapter.java"), _sample),
     ]
 
@@ -40,6 +45,12 @@ def choose_adapter(
                 f"the {adapter.name} adapter has no option {min(unknown)!r}; it takes {takes}"
             )
         return adapter, _renamed(read_source(adapter.source), names)
+    if CHOICE not in spec.options and any(map(_is_bare_lsplant, spec.parts)):
+        raise BuildError(
+            f"{spec.source} is LSPlant's own AAR, which has only a C++ API. Wrap it in a JNI "
+            "library with the Hooker class of LSPlant's tests, or test Aliuhook, which wraps it "
+            "in the Xposed API. See docs/extending.md."
+        )
     packages = sorted(
         {name.rpartition(".")[0] for name in classes}, key=lambda name: (len(name), name)
     )
@@ -50,6 +61,15 @@ def choose_adapter(
         f"{', '.join(each.name for each in registry.adapters())}. "
         "To add one, see docs/extending.md."
     )
+
+
+def _is_bare_lsplant(part: Part) -> bool:
+    if isinstance(part, Coordinates):
+        return part.artifact.startswith("lsplant")
+    if isinstance(part, str):
+        return False
+    with zipfile.ZipFile(part) as archive:
+        return any(name.startswith("prefab/modules/lsplant") for name in archive.namelist())
 
 
 def _renamed(source: str, names: Mapping[str, str]) -> str:
@@ -85,7 +105,43 @@ def _pine_family(classes: Collection[str]) -> Mapping[str, str] | None:
     return None
 
 
+def _lsplant(classes: Collection[str]) -> Mapping[str, str] | None:
+    for hooker in _named(classes, "Hooker"):
+        package = hooker.rpartition(".")[0]
+        if f"{hooker}$MethodCallback" in classes or "lsplant" in package:
+            return {
+                "org.lsposed.lsplant.Hooker": hooker,
+                "org.lsposed.lsplant.LSPTest": f"{package}.LSPTest",
+            }
+    return None
+
+
+def _sandhook(classes: Collection[str]) -> Mapping[str, str] | None:
+    wrappers = _outer_classes(classes, "HookEntity")
+    for entry in _outer_classes(classes, "HookModeCallBack") if wrappers else ():
+        if f"{entry}Config" in classes:
+            return {
+                "com.swift.sandhook.SandHook": entry,
+                "com.swift.sandhook.SandHookConfig": f"{entry}Config",
+                "com.swift.sandhook.wrapper.HookWrapper": wrappers[0],
+            }
+    return None
+
+
+def _yahfa(classes: Collection[str]) -> Mapping[str, str] | None:
+    """Xposed modules often have a HookMain too, so a fork needs one more sign."""
+    for entry in _named(classes, "HookMain"):
+        package = entry.rpartition(".")[0]
+        signs = (f"{entry}$Utils", f"{package}.HookInfo", f"{package}.HookAnnotation")
+        if "yahfa" in package.lower() or any(sign in classes for sign in signs):
+            return {"lab.galaxy.yahfa.HookMain": entry}
+    return None
+
+
 def _xposed(classes: Collection[str]) -> Mapping[str, str] | None:
+    if _sandhook(classes) and _named(classes, "XposedCompat"):
+        # Its Xposed layer needs an app's Context, and a dex library that it does not bring.
+        return None
     for callback in _outer_classes(classes, "MethodHookParam"):
         package = re.escape(callback.rpartition(".")[0])
         if bridges := sorted(
@@ -97,6 +153,10 @@ def _xposed(classes: Collection[str]) -> Mapping[str, str] | None:
                 **(_pine_family(classes) or {}),
             }
     return None
+
+
+def _named(classes: Collection[str], simple_name: str) -> list[str]:
+    return sorted(name for name in classes if name.endswith(f".{simple_name}"))
 
 
 def _outer_classes(classes: Collection[str], inner: str) -> list[str]:

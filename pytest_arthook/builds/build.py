@@ -21,7 +21,7 @@ from pytest_arthook.devices.info import USUAL_PAGE_BYTES, DeviceInfo
 from pytest_arthook.toolchain import jvm, maven
 from pytest_arthook.toolchain.elf import read_library
 
-_ADAPTERS_SEE = ("Adapter", "Callback", "Hook", "PineOptions")
+_ADAPTERS_SEE = ("Adapter", "Callback", "Hook", "PineOptions", "Promise", "Replacement")
 
 
 class Probes(IntEnum):

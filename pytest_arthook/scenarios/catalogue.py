@@ -4,11 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Build
+from pytest_arthook.builds.programs import Program, compile_program
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.extensions import Scenario
 from pytest_arthook.core.registry import Registry, by_name
 from pytest_arthook.core.resources import device_app
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result
+from pytest_arthook.scenarios.aot import AOT_CODE, run_on_aot_code
+from pytest_arthook.scenarios.crowd import crowd_source
+from pytest_arthook.scenarios.debuggable import DEBUGGABLE, debuggable
 from pytest_arthook.scenarios.interleavings import interleave_everything
 from pytest_arthook.scenarios.java import run_scenario
 from pytest_arthook.scenarios.moving_gc import GoesOn, stress_everything
@@ -45,20 +49,53 @@ def run_named(
         return stress_everything(target(), goes_on)
     if name == INTERLEAVINGS:
         return interleave_everything(target(), exhaustive=goes_on is not None)
-    return check_packaging(build) if name == PACKAGING else run_scenario(target(), java[name])
+    return check_packaging(build) if name == PACKAGING else _run_built_in(target(), java[name])
 
 
 def _users(registry: Registry) -> dict[str, Scenario]:
     return by_name("scenarios", reversed(registry.scenarios()))
 
 
+def _run_built_in(target: Target, scenario: Scenario) -> Result:
+    if scenario.name == AOT_CODE:
+        return run_on_aot_code(target, scenario, _program())
+    if scenario.name == DEBUGGABLE:
+        target = debuggable(target)
+    # A framework's own logging is one way in which it touches an argument.
+    settings = {"keeps_logging": True} if scenario.name == "shapes" else {}
+    return run_scenario(target, scenario, _program(), settings)
+
+
+def _program() -> Program:
+    """They use no build's classes, so one program serves all of them on every build."""
+    written = {file.name: file for file in sorted(device_app("scenarios").glob("*.java"))}
+    generated = {file.name: file for file in (shapes_source(), crowd_source())}
+    return compile_program(list((written | generated).values()))
+
+
 def _built_in() -> Iterable[Scenario]:
+    def java(name: str, stem: str, *, has_control: bool = False) -> Scenario:
+        return Scenario(name, device_app("scenarios", f"{stem}.java"), has_control=has_control)
+
     return [
-        Scenario("gc-starvation", device_app("scenarios", "Starvation.java"), has_control=True),
-        Scenario("patch-race", device_app("scenarios", "PatchRace.java")),
-        Scenario("deadlock", device_app("scenarios", "Deadlock.java"), has_control=True),
-        Scenario("stack-traces", device_app("scenarios", "StackTraces.java"), has_control=True),
-        Scenario("shapes", shapes_source()),
-        Scenario("method-kinds", device_app("scenarios", "Kinds.java")),
-        Scenario("hot-calls", device_app("scenarios", "HotCalls.java")),
+        java("gc-starvation", "Starvation", has_control=True),
+        java("patch-race", "PatchRace"),
+        java("deadlock", "Deadlock", has_control=True),
+        java("stack-traces", "StackTraces", has_control=True),
+        java("shapes", "Shapes"),
+        java("method-kinds", "Kinds"),
+        java("hot-calls", "HotCalls"),
+        java("callbacks", "Callbacks"),
+        java("unhooking", "Unhooking"),
+        java("several-hooks", "SeveralHooks"),
+        java("replacing", "Replacing"),
+        java("throws", "Throws"),
+        java("dispatch", "Dispatch"),
+        java("lifetime", "Lifetime"),
+        java("soak", "Soak"),
+        java("core-library", "CoreLibrary"),
+        java("core-internals", "CoreInternals"),
+        java("deoptimising", "Deoptimising"),
+        java(AOT_CODE, "AotCode"),
+        java(DEBUGGABLE, "Debuggable"),
     ]

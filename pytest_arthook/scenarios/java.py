@@ -7,7 +7,7 @@ from pytest_arthook.agent.runner import Execution, Setting, absorb, launch_agent
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victim_classes, victim_names
 from pytest_arthook.builds.build import Probes
-from pytest_arthook.builds.programs import compile_program, java_class_name
+from pytest_arthook.builds.programs import Program, compile_program, java_class_name
 from pytest_arthook.core.extensions import Scenario
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
@@ -17,13 +17,20 @@ from pytest_arthook.results.result import Result
 MOST_SKIPPED_SHARE = 0.25
 
 
-def run_scenario(target: Target, scenario: Scenario) -> Result:
+def run_scenario(
+    target: Target,
+    scenario: Scenario,
+    compiled: Program | None = None,
+    own_settings: Mapping[str, Setting] | None = None,
+) -> Result:
+    """`compiled` holds the scenario's class already."""
+
     def start(on: Target, cases_done: int) -> Execution:
         victims = victim_classes(on.registry, victim_names(on.registry))
-        settings: Mapping[str, Setting] = {"victims": victims, "cases_done": cases_done}
+        settings = {**(own_settings or {}), "victims": victims, "cases_done": cases_done}
         return launch_agent(on, java_class_name(scenario.source), settings, programs=[program])
 
-    program = compile_program(
+    program = compiled or compile_program(
         [scenario.source], against=target.build.classes if target.build else None
     )
     target = target.prepared(Probes.NONE).within(scenario.timeout_s)
@@ -36,7 +43,7 @@ def run_scenario(target: Target, scenario: Scenario) -> Result:
         # The moving-GC scenario reports a guard that is off; once is enough.
         absorb(result, [execution], with_guards=False)
         cases += _cases(execution)
-        if not (_died_in_case(execution) and execution.ending.outcome.is_fault):
+        if not _has_cases_left(execution):
             break
     _add_cases(result, cases, replay)
     if not _died_in_case(execution):
@@ -52,6 +59,13 @@ def run_scenario(target: Target, scenario: Scenario) -> Result:
     if execution.ending.outcome is Outcome.PASSED and not result.evidence:
         result.evidence["ran_to_its_end"] = 1
     return result
+
+
+def _has_cases_left(execution: Execution) -> bool:
+    if _died_in_case(execution):
+        return execution.ending.outcome.is_fault
+    last = execution.transcript.last("end")
+    return bool(last and last.fields.get("resume"))
 
 
 def _died_in_case(execution: Execution) -> bool:

@@ -18,6 +18,9 @@ _VALUES = {
     "double": "-2.25e200 / ({n} + 3)",
     "Object": "OBJECTS[{n} % OBJECTS.length]",
 }
+# Zeros between ones, so that a read of too many bytes shows as well as one of too few.
+_ZEROS = {"boolean": "false", "byte": "(byte) 0", "char": "(char) 0", "short": "(short) 0"}
+_ZEROS_SHAPE = "narrow zeros on the stack"
 # No CPU has more than 8 argument registers of either kind.
 _PAST_THE_REGISTERS = 10
 
@@ -27,6 +30,7 @@ def _shapes() -> Iterator[tuple[str, str, list[str]]]:
     yield "void", "void", []
     for kind in _VALUES:
         yield kind.lower(), kind, [kind]
+    yield "two longs", "long", ["long", "long"]
     yield "every type", "long", list(_VALUES)
     yield "many objects", "Object", ["Object"] * _PAST_THE_REGISTERS
     yield "many ints and floats", "float", ["int", "float"] * _PAST_THE_REGISTERS
@@ -35,6 +39,11 @@ def _shapes() -> Iterator[tuple[str, str, list[str]]]:
         "double",
         ["int", "long", "float", "double"] * (_PAST_THE_REGISTERS // 2),
     )
+    narrow = [each for kind in _ZEROS for each in (kind, "int")]
+    # The second run of them lies at the other half of each 8 bytes.
+    on_the_stack = ["int"] * _PAST_THE_REGISTERS + [*narrow, "int", *narrow]
+    yield "narrow types on the stack", "short", on_the_stack
+    yield _ZEROS_SHAPE, "boolean", on_the_stack
 
 
 def _method_and_case(
@@ -42,7 +51,8 @@ def _method_and_case(
 ) -> tuple[str, str]:
     parameters = ", ".join(f"{kind} p{n}" for n, kind in enumerate(types))
     names = ", ".join(f"p{n}" for n in range(len(types)))
-    values = ", ".join(_VALUES[kind].format(n=n) for n, kind in enumerate(types))
+    of_kind = _VALUES | _ZEROS if name == _ZEROS_SHAPE else _VALUES
+    values = ", ".join(of_kind[kind].format(n=n) for n, kind in enumerate(types))
     value = "null" if result == "void" else _VALUES[result].format(n=12)
     returns = "" if result == "void" else f" return {value};"
     body = f"received = new Object[] {{{names}}};{returns}"

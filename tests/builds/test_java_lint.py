@@ -14,6 +14,7 @@ from pytest_arthook.lab.spec import ART_10
 from pytest_arthook.scenarios.shapes import shapes_source
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.maven import maven_jars
+from tests.support.field import field_aar
 from tests.support.frameworks import framework
 from tests.support.project import ROOT
 
@@ -39,12 +40,15 @@ def test_the_agent_and_what_runs_on_it(tmp_path):
 
 
 def test_the_adapters(tmp_path):
-    forks = unpack([framework("rooted", "pine_fork", "xposed_fork")]) / "classes.jar"
+    forks = unpack([field_aar()]) / "classes.jar"
     names = {
-        "top.canyie.pine.callback.MethodHook": "org.example.fir.callback.FirHook",
-        "top.canyie.pine.Pine": "org.example.fir.Fir",
-        "de.robv.android.xposed.XposedBridge": "org.example.elm.ElmBridge",
-        "de.robv.android.xposed.XC_MethodHook": "org.example.elm.ElmHook",
+        "top.canyie.pine.callback.MethodHook": "org.example.oak.OakHook",
+        "top.canyie.pine.Pine": "org.example.oak.Oak",
+        "de.robv.android.xposed.XposedBridge": "org.example.ash.AshBridge",
+        "de.robv.android.xposed.XC_MethodHook": "org.example.ash.AshHook",
+        "com.swift.sandhook.wrapper.HookWrapper": "org.example.dune.DuneWrapper",
+        "com.swift.sandhook.SandHook": "org.example.dune.Dune",
+        "lab.galaxy.yahfa": "org.example.yahfa",
     }
     for source in java_in(device_app("adapters")):
         text = source.read_text()

@@ -22,6 +22,8 @@ NO_LISTENER = """listener = new Listener() {
 };"""
 DISABLE = "Art.redirect(handle, false);"
 READ_AGAIN = "Thread.sleep(1); current = listener;"
+# The scenarios of what the samples do not promise.
+UNCLAIMED = ("replacing", "core-internals", "deoptimising", "debuggable")
 BREAKS = {
     "half a hook": (
         "patch-race",
@@ -85,7 +87,7 @@ def test_rooted_passes_through_pytest(project):
     )
 
     assert run.status == 0, run
-    assert "9 passed, 1 skipped" in run.stdout
+    assert "17 passed, 6 skipped" in run.stdout
     assert run.results["test_scenario[hot-calls-lab-rooted]"]["detail"] == "this runtime has no JIT"
 
 
@@ -95,7 +97,9 @@ def test_fixed_fails_on_starvation_alone(project):
 
     assert run.status == 1
     failed = {name: each for name, each in outcomes(run).items() if each != "passed"}
-    assert failed == {"gc-starvation": "out-of-memory", "hot-calls": "skipped"}
+    assert failed == {"gc-starvation": "out-of-memory"} | dict.fromkeys(
+        (*UNCLAIMED, "hot-calls", "aot-code"), "skipped"
+    )
 
 
 @pytest.mark.parametrize("device", ["lab", pytest.param("lab:art14", marks=pytest.mark.art14)])
@@ -193,7 +197,8 @@ def test_a_skipped_moving_gc_scenario_is_no_answer(project):
 def test_rooted_passes_with_a_jit(project):
     run = check(project, "sample:rooted", device="lab:art14")
 
-    assert set(outcomes(run).values()) == {"passed"}, run
+    others = {name: each for name, each in outcomes(run).items() if each != "passed"}
+    assert others == dict.fromkeys(UNCLAIMED, "skipped"), run
     [evidence] = [each["evidence"] for each in run.json["scenarios"] if each["name"] == "hot-calls"]
     assert evidence["cold_caller_compiled"]
     assert evidence["warm_victim_compiled"]

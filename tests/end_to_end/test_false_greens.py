@@ -207,7 +207,7 @@ def test_a_scenario_that_skips_most_of_its_cases(project):
     words = ("--device=lab", "--plugin=plugin.py", "--scenario=shapes")
     run = project.arthook("check", "sample:rooted", *words)
 
-    assert (run.status, "skipped  only 2 of 28 cases could run" in run.stdout) == (2, True), run
+    assert (run.status, "skipped  only 2 of 35 cases could run" in run.stdout) == (2, True), run
 
 
 @pytest.mark.parametrize(("mode", "status"), [("inline", 2), ("replacement", 0)])

@@ -88,10 +88,13 @@ def test_through_the_xposed_api(project, pine, pine_xposed):
 
 
 @pytest.mark.slow
-def test_it_skips_only_hot_calls(project, pine):
+def test_it_skips_only_what_needs_a_compiler(project, pine):
     scenarios = project.arthook("check", pine, "--device=lab:arm64", "--json").json["scenarios"]
 
-    assert [each["name"] for each in scenarios if each["outcome"] == "skipped"] == ["hot-calls"]
+    assert [each["name"] for each in scenarios if each["outcome"] == "skipped"] == [
+        "hot-calls",
+        "aot-code",
+    ]
     assert not any(each["doubts"] for each in scenarios)
 
 

@@ -10,7 +10,7 @@ from pytest_arthook.toolchain.native import compile_library
 from tests.support.project import ROOT
 
 
-def framework(sample, *overlays, **edits):
+def framework(sample, /, *overlays, **edits):
     """`overlays` are folders in tests/frameworks. `Backup={old: new}` edits the file Backup.*."""
     layers = [*sample_layers(sample), *(ROOT / "tests/frameworks" / name for name in overlays)]
     files = {file.name: file for layer in layers for file in layer.iterdir()}

@@ -26,6 +26,7 @@ public final class Context {
         if (has("fields") && flag("fields")) Trap.require();
         Bystanders.noteThoseSoFar();
         if (!hooks()) return;
+        if (has("keeps_logging")) System.setProperty("arthook.keeps-logging", "true");
         Map<String, String> options = new HashMap<>();
         for (String key : settings.keySet()) {
             if (key.startsWith(ADAPTER_OPTION)) {
@@ -53,6 +54,32 @@ public final class Context {
         return () -> {};
     }
 
+    public Hook replace(Member target, Replacement replacement) throws Throwable {
+        return adapter().replace(target, replacement);
+    }
+
+    public Object callOriginal(Member target, Object receiver, Object... arguments) throws Throwable {
+        return adapter().callOriginal(target, receiver, arguments);
+    }
+
+    public void deoptimise(Member method) throws Throwable {
+        adapter().deoptimise(method);
+    }
+
+    public boolean promises(Promise promise) {
+        return hooks() && adapter.promises().contains(promise);
+    }
+
+    /** Skips the case, or the scenario, unless the framework makes this promise. */
+    public void require(Promise promise) {
+        if (!promises(promise)) throw new Unsupported("the adapter does not promise " + promise);
+    }
+
+    private Adapter adapter() {
+        if (!hooks()) throw new Unsupported("a control run has no framework");
+        return adapter;
+    }
+
     /** The named victim, loaded in a new class loader, so that no hook has ever touched it. */
     public Victim freshVictim(String className) throws Exception {
         return VictimLoader.load(this, className);
@@ -73,6 +100,15 @@ public final class Context {
      * host starts the scenario again, past this case. So the order of cases must not vary.
      */
     public void runCase(String name, Case body) {
+        runCase(name, body, false);
+    }
+
+    /** As {@link #runCase}, but if it fails the later cases get a new process, clear of the damage. */
+    public void runIsolatedCase(String name, Case body) {
+        runCase(name, body, true);
+    }
+
+    private void runCase(String name, Case body, boolean isIsolated) {
         if (casesSeen++ < number("cases_done")) return;
         new Event("case").with("name", name).send();
         progress();
@@ -81,6 +117,16 @@ public final class Context {
             new Event("case-end").with("outcome", "passed").send();
         } catch (Throwable thrown) {
             Fault.describe("case-end", thrown).send();
+            if (isIsolated && !(thrown instanceof Unsupported)) leaveForANewProcess();
+        }
+    }
+
+    private static void leaveForANewProcess() {
+        try {
+            Agent.end(new Event("end").with("outcome", "passed").with("resume", true));
+        } finally {
+            // The damage may be to the very methods that the agent ends itself with.
+            Runtime.getRuntime().halt(0);
         }
     }
 

@@ -20,7 +20,7 @@ public final class PineOptions {
 
     public static void start(Class<?> entry, Class<?> config, Map<String, String> options) throws Exception {
         // Else it logs every call.
-        config.getField("debug").setBoolean(null, false);
+        if (!Boolean.getBoolean("arthook.keeps-logging")) config.getField("debug").setBoolean(null, false);
         // A debuggable runtime bypasses a replaced entry point unless Pine is told.
         config.getField("debuggable").setBoolean(null, Boolean.getBoolean("arthook.debuggable"));
         entry.getMethod("ensureInitialized").invoke(null);

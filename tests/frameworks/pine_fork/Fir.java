@@ -22,6 +22,10 @@ public final class Fir {
             return result;
         }
 
+        public void setThrowable(Throwable thrown) {
+            throw new UnsupportedOperationException(thrown);
+        }
+
         public void setResult(Object next) {
             result = next;
         }

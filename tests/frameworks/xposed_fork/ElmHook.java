@@ -20,6 +20,10 @@ public abstract class ElmHook implements Listener {
             return result;
         }
 
+        public void setThrowable(Throwable thrown) {
+            throw new UnsupportedOperationException(thrown);
+        }
+
         public void setResult(Object next) {
             result = next;
         }

@@ -1,0 +1,5 @@
+package org.example.dune;
+
+public final class DuneConfig {
+    public static volatile boolean DEBUG = true;
+}

@@ -1,0 +1,152 @@
+"""Each scenario passes a sound stand-in, and catches the mistakes that it is there for."""
+
+import pytest
+
+from tests.support.field import run_each
+
+# A mistake, the adapter that it is made under, its scenario, and the case that must catch it.
+SEEDED = {
+    "reentrant-scratch": ("sample", "callbacks", "a callback calls another hooked method"),
+    "rehook-old-listener": ("sample", "unhooking", "hooking again"),
+    "monitor-on-throw": ("sample", "throws", "synchronized: from the original"),
+    "global-ref-per-call": ("sample", "soak", "objects of past calls are freed"),
+    "stub-pool": ("sample", "soak", "many hooks"),
+    "weak-registry": ("sample", "lifetime", "static"),
+    "malloc-per-call": ("sample", "soak", "many calls"),
+    "page-per-cycle": ("sample", "soak", "many cycles"),
+    "keeps-callbacks": ("sample", "soak", "many cycles"),
+    "null-is-no-answer": ("pine", "replacing", "a null result"),
+    "unhook-takes-all": ("pine", "several-hooks", "the oldest is removed"),
+    "throw-skips-original": ("pine", "throws", "static: from the callback, before"),
+    "callback-throw-escapes": ("pine", "throws", "static: from the callback, after"),
+    "exception-stays-wrapped": ("pine", "throws", "static: from the original"),
+    "logs-arguments": ("pine", "shapes", "objects that notice being touched"),
+    "proxy-as-ordinary": ("pine", "method-kinds", "proxy that returns an object"),
+    "stale-jni-entry": ("pine", "dispatch", "a native method registered after its hook"),
+    "initialises-class": ("lsplant", "dispatch", "a class initialised after its hook"),
+    "boxes-with-value-of": ("pine", "core-internals", "Integer.valueOf"),
+}
+# Each is modelled on what one commit of a real framework mended.
+MENDED = {
+    "instance-stack-index": ("pine", "shapes", "Pine e3ca8b3"),
+    "floats-advance-index": ("pine", "shapes", "Pine 511ef19"),
+    "stack-ignores-wides": ("pine", "shapes", "Pine 2d97346"),
+    "floats-in-core-registers": ("pine", "shapes", "Pine 524609d"),
+    "stack-one-slot-off": ("pine", "shapes", "Pine 4305ae0"),
+    "no-callbacks-left": ("pine", "unhooking", "Pine 11ed397"),
+    "first-callback-only": ("pine", "several-hooks", "Pine c07240f"),
+    "interpreter-shortcut": ("pine", "unhooking", "Pine c75d5cb"),
+    "lost-at-initialisation": ("pine", "method-kinds", "LSPlant f171d86"),
+    "weak-ref-per-argument": ("pine", "soak", "Epic 2b5a724"),
+    "boolean-inverted": ("pine", "shapes", "Epic ddc93b5"),
+    "original-runs-callbacks": ("pine", "replacing", "Epic 9d61beb"),
+    "resolves-by-calling": ("pine", "replacing", "Epic 3b1ce48"),
+    "second-of-two-longs": ("pine", "shapes", "Epic 8820a14"),
+    "loads-classes-in-dispatch": ("pine", "core-internals", "Epic f733677"),
+    "thread-per-hook": ("pine", "soak", "Epic 6275371"),
+    "backup-outside-heap": ("pine", "lifetime", "Epic f7e7242"),
+    "return-check-reversed": ("yahfa", "callbacks", "YAHFA 1355530"),
+    "debuggable-ignored": ("pine", "debuggable", "YAHFA c59c0bf"),
+    "checked-exception-wrapped": ("pine", "replacing", "Aliuhook 1490632"),
+}
+COMPILED = {
+    "deoptimises-nothing": ("pine", "deoptimising", "a caller that inlined the victim"),
+    "hooks-shared-code": ("pine", "aot-code", "one of two methods that share code"),
+    "stays-intrinsic": ("pine", "core-internals", "a hot intrinsic"),
+}
+SCENARIOS = [
+    "shapes",
+    "method-kinds",
+    "callbacks",
+    "unhooking",
+    "several-hooks",
+    "replacing",
+    "throws",
+    "dispatch",
+    "lifetime",
+    "soak",
+    "core-library",
+    "core-internals",
+    "deoptimising",
+    "debuggable",
+]
+ADAPTERS = ("pine", "xposed", "lsplant", "sandhook", "yahfa")
+# What a framework's API has no way to do.
+SKIPPED = {
+    "sandhook": {"unhooking", "deoptimising"},
+    "yahfa": {"unhooking", "several-hooks", "deoptimising"},
+}
+# Between them, these reach all of an adapter.
+OF_AN_ADAPTER = ("shapes", "unhooking", "several-hooks", "replacing", "deoptimising")
+SOUND = [("pine", each) for each in SCENARIOS] + [
+    (adapter, each) for adapter in ADAPTERS[1:] for each in OF_AN_ADAPTER
+]
+SOUND += [("lsplant", "dispatch"), ("sample", "throws")]
+QUICK = [*list(SEEDED)[:7], "unhook-takes-all", "null-is-no-answer", "initialises-class"]
+
+
+def runs_of(table, names):
+    return [(table[name][0], name, table[name][1]) for name in names]
+
+
+def failed_cases(results, table, name):
+    [run] = runs_of(table, [name])
+    assert results[run]["grade"] == "finding", results[run]["text"] or results[run]["detail"]
+    return [each["method"] for each in results[run]["findings"]]
+
+
+@pytest.fixture(scope="module")
+def quick(tmp_path_factory):
+    sound = [(adapter, "none", scenario) for adapter, scenario in SOUND]
+    return run_each(tmp_path_factory.mktemp("quick"), "lab", sound + runs_of(SEEDED, QUICK))
+
+
+@pytest.fixture(scope="module")
+def the_rest(tmp_path_factory):
+    runs = runs_of(SEEDED, sorted(SEEDED.keys() - QUICK)) + runs_of(MENDED, MENDED)
+    return run_each(tmp_path_factory.mktemp("rest"), "lab", runs)
+
+
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    runs = runs_of(COMPILED, COMPILED)
+    runs += [(adapter, "none", scenario) for adapter, _, scenario in runs]
+    return run_each(tmp_path_factory.mktemp("compiled"), "lab:art14", runs)
+
+
+@pytest.mark.parametrize(("adapter", "scenario"), SOUND)
+def test_a_sound_framework(quick, adapter, scenario):
+    result = quick[adapter, "none", scenario]
+
+    expected = "skipped" if scenario in SKIPPED.get(adapter, ()) else "passed"
+    assert result["outcome"] == expected, result["text"] or result["detail"]
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_a_seeded_mistake(quick, name):
+    assert SEEDED[name][2] in failed_cases(quick, SEEDED, name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", sorted(SEEDED.keys() - QUICK))
+def test_another_seeded_mistake(the_rest, name):
+    assert SEEDED[name][2] in failed_cases(the_rest, SEEDED, name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", MENDED)
+def test_a_mistake_that_a_real_framework_mended(the_rest, name, request):
+    if name == "loads-classes-in-dispatch":
+        request.applymarker(pytest.mark.xfail(reason="no scenario hooks loadClass", strict=True))
+
+    assert failed_cases(the_rest, MENDED, name)
+
+
+@pytest.mark.art14
+@pytest.mark.parametrize("name", COMPILED)
+def test_a_mistake_with_compiled_code(compiled, name):
+    adapter, scenario, case = COMPILED[name]
+    sound = compiled[adapter, "none", scenario]
+
+    assert case in failed_cases(compiled, COMPILED, name)
+    assert (sound["outcome"], sound["evidence"]["cases_skipped"]) == ("passed", 0), sound["text"]
