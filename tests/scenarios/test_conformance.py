@@ -52,7 +52,6 @@ MENDED = {
 COMPILED = {
     "deoptimises-nothing": ("pine", "deoptimising", "a caller that inlined the victim"),
     "hooks-shared-code": ("pine", "aot-code", "one of two methods that share code"),
-    "stays-intrinsic": ("pine", "core-internals", "a hot intrinsic"),
 }
 SCENARIOS = [
     "shapes",

@@ -39,7 +39,7 @@ FIELD(deoptimise, jobject member) {
 }
 // An intrinsic keeps its number in the bits of other flags.
 static uint32_t plain(uint32_t flags) {
-  return flags & 0x80000000 && !makes("stays-intrinsic") ? flags & 0x007fffff : flags;
+  return flags & 0x80000000 ? flags & 0x007fffff : flags;
 }
 """
 SOUND = {
@@ -153,7 +153,7 @@ MISTAKES = {
         DISPATCH: f"""int locks = hook->target->flags & 0x20020 && makes("monitor-on-throw");
             if (locks) (*env)->MonitorEnter(env, self);
             if (makes("global-ref-per-call")) arguments = (*env)->NewGlobalRef(env, arguments);
-            if (makes("malloc-per-call")) *(volatile char*)malloc(16) = 1;
+            if (makes("malloc-per-call")) *(volatile char*)malloc(256) = 1;
             {DISPATCH}""",
         UNBOX: f"""if (locks && !(*env)->ExceptionCheck(env)) (*env)->MonitorExit(env, self);
             {UNBOX}""",
