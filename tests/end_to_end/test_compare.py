@@ -134,7 +134,8 @@ def test_a_fault_that_only_the_hammer_finds(project):
         framework(name, "native_call", Backup=IN_NATIVE_CODE) for name in ("repro", "fixed")
     )
 
-    run = compare(project, repro, fixed, "--skip=libsample", "--runs=6", "--calls=200")
+    load = ("--runs=6", "--calls=200", "--threads=1")
+    run = compare(project, repro, fixed, "--skip=libsample", *load)
 
     counts = run.json["devices"][0]["hammer"]
     assert run.json["verdict"] == "fixed", run
