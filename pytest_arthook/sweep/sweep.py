@@ -95,10 +95,10 @@ def _planned(result: Result, terrain: Terrain, traces: Traces) -> list[Arming]:
         terrain.reach,
         [f"the {x} victim: {why}" for x, why in traces.unsupported.items()],
     )
-    rivals = [each for each in reach.rivals if traces.can_remove or each is not Rival.UNHOOK]
+    rivals = [x for x in reach.rivals if not traces.no_unhook_rival or x is not Rival.UNHOOK]
     stages = [each for each in reach.stages if traces.can_remove or each is not Stage.REMOVE]
     if len(rivals) < len(reach.rivals):
-        skipped.append("the unhook rival: the framework cannot remove a hook")
+        skipped.append(f"the unhook rival: {traces.no_unhook_rival}")
     armings = plan(traces.rounds, stages, rivals)
     if not armings:
         result.skip_reason = "; ".join(skipped) or "those stages have no site for those rivals"

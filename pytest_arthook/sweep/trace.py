@@ -25,6 +25,8 @@ class Traces:
     # By victim: why the adapter or the device cannot hook it.
     unsupported: dict[str, str] = field(default_factory=dict)
     can_remove: bool = True
+    # Why the unhook rival does not apply.
+    no_unhook_rival: str | None = None
     # Why no breakpoint could be set.
     no_breakpoints: str | None = None
     # The build's native methods that were called, and in whose code no site was then reached.
@@ -71,6 +73,9 @@ def trace(terrain: Terrain, victims: Sequence[str], *, probed: bool = True) -> T
             traces.no_breakpoints = event.text("detail")
         elif event.name == "stays-hooked":
             traces.can_remove = False
+            traces.no_unhook_rival = "the framework cannot remove a hook"
+        elif event.name == "unhooks-only-between-calls":
+            traces.no_unhook_rival = "the adapter does not promise UNHOOKS_DURING_A_CALL"
     _add_rounds(traces, terrain, {name: each for name, each in seen.items() if len(each) == 3})
     return traces
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.lab.programs import labs
+from tests.support.field import field_aar
 from tests.support.frameworks import framework
 from tests.support.seeded import CURRENT
 
@@ -50,6 +51,17 @@ def test_a_rival_is_blocked_by_a_lock_and_by_nothing_else(project, wait):
     [evidence] = sweep(project, aar, *words)
 
     assert ("probes_blocked" in evidence) == wait.startswith("a ")
+
+
+@pytest.mark.parametrize(("adapter", "is_spared"), [("lsplant", True), ("sample", False)])
+def test_no_unhook_in_mid_call_for_a_framework_that_does_not_promise_it(
+    project, adapter, is_spared
+):
+    words = ("--device=lab", "--victim=static", "--rival=unhook,stack", "--skip=libsample")
+
+    run = project.arthook("sweep", f"{field_aar()}[adapter={adapter}]", *words)
+
+    assert ("does not promise UNHOOKS_DURING_A_CALL" in run.stdout) == is_spared, run
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ import arthook.Event;
 import arthook.Fault;
 import arthook.Heap;
 import arthook.Probe;
+import arthook.Promise;
 import arthook.Scenario;
 import arthook.Subject;
 import arthook.Trap;
@@ -41,6 +42,7 @@ public final class Tracer implements Scenario, Cycle.Observer, Probe.Listener {
         }
         hasFields = context.flag("fields");
         hasBreakpoints = context.has("libraries") && allowsBreakpoints(() -> Trap.loadSites(context));
+        if (disclaims(context, Promise.UNHOOKS_DURING_A_CALL)) new Event("unhooks-only-between-calls").send();
         Heap.makeRoom();
         String[] victims = context.list("victims");
         for (int victim = 0; victim < victims.length; victim++) {
@@ -111,6 +113,13 @@ public final class Tracer implements Scenario, Cycle.Observer, Probe.Listener {
 
     private void note(int site) {
         if (length++ < trace.length) trace[length - 1] = site;
+    }
+
+    /** An adapter that lists no promise at all has said nothing, and is spared nothing. */
+    private static boolean disclaims(Context context, Promise promise) {
+        boolean listsAny = false;
+        for (Promise each : Promise.values()) listsAny |= context.promises(each);
+        return listsAny && !context.promises(promise);
     }
 
     private static boolean allowsBreakpoints(Pause.Action need) throws Throwable {
