@@ -17,6 +17,7 @@ PARTS = {
             pytest_runs.unused,
             pytest_runs.rack,
             verdicts.pine,
+            verdicts.pine_window,
             verdicts.pine_searched,
             probes.window,
             probes.blocked,

@@ -1,6 +1,7 @@
 """What a verdict costs, against the floor and the baseline."""
 
 import os
+import signal
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,8 @@ from pytest_arthook.sweep.reach import Reach
 from pytest_arthook.sweep.sweep import sweep
 
 FURTHER_TESTS = 10
+# An agent that passes ends itself with SIGKILL, so not every status but 0 is a crash.
+CRASHED = {128 + each for each in (signal.SIGILL, signal.SIGABRT, signal.SIGBUS, signal.SIGSEGV)}
 # What the baseline is after: the Java of a static and an instance method.
 IN_JAVA = ("--victim=static", "--victim=instance", "--skip=libsample")
 
@@ -55,14 +58,19 @@ def hammer(scratch: Path) -> Iterator[Figure]:
 
 def pine(scratch: Path) -> Iterator[Figure]:
     aar = _pine()
-    said: list[str] = []
-    statuses: list[int] = []
     sweeping = partial(arthook, "sweep", aar, "--device=lab:arm64", status=1)
     two = partial(sweeping, "--victim=static", "--victim=instance")
     with open_target("lab:arm64", aar) as target:
         floor = floor_of(target, lambda on: sweep(on, Reach(("static", "instance"))))
         sweep_s, floor_s = medians(two, floor)
         yield ratio("`sweep` of Pine for two victims / the floor", sweep_s, floor_s, 1.5)
+
+
+def pine_window(scratch: Path) -> Iterator[Figure]:
+    said: list[str] = []
+    statuses: list[int] = []
+    sweeping = partial(arthook, "sweep", _pine(), "--device=lab:arm64", status=1)
+    with open_target("lab:arm64", _pine()) as target:
         baseline = baseline_of(target)
         ours_s, baseline_s = medians(
             lambda: said.append(sweeping("--victim=static", "--stage=call")),
@@ -87,4 +95,5 @@ def _pine() -> str:
 
 
 def _found(statuses: list[int]) -> str:
-    return f"crashed in {sum(status != 0 for status in statuses)} of {len(statuses)} runs"
+    crashes = sum(status in CRASHED for status in statuses)
+    return f"crashed in {crashes} of {len(statuses)} runs"
