@@ -8,7 +8,6 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.measure import TIMEOUT_S
 from pytest_arthook.agent.launch import (
     AgentProcess,
     Launch,
@@ -20,6 +19,8 @@ from pytest_arthook.core.extensions import Scenario
 from pytest_arthook.devices.device import Device
 from pytest_arthook.scenarios.java import run_scenario
 
+# Short, as a broken build can hang, and nothing watches a VM that is started by hand.
+TIMEOUT_S = 300
 BASELINE = Scenario("baseline", Path(__file__).with_name("Baseline.java"), timeout_s=TIMEOUT_S)
 
 

@@ -31,10 +31,13 @@ def test_the_repro_crashes_and_the_fix_passes(project, peer, api):
 
     run = project.pytest(f"--device={name}", *pair(project))
 
+    # That phone runs 32-bit x86 code, which takes no breakpoints.
+    is_x86 = api == 21
     assert list(run.outcomes.items()) == [
         (f"test_hook[{name}-repro]", "crashed"),
-        (f"test_hook[{name}-fixed]", "passed"),
+        (f"test_hook[{name}-fixed]", "inconclusive" if is_x86 else "passed"),
     ], run
+    assert ("as it is x86 code" in run.results[f"test_hook[{name}-fixed]"]["text"]) == is_x86
     crashed = run.results[f"test_hook[{name}-repro]"]
     assert "SIGSEGV in art::InvokeMethod" in crashed["detail"]
     assert crashed["art_version"] == (f"{api}0820000" if api >= 31 else phone.profile.release)
