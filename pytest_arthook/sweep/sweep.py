@@ -8,7 +8,7 @@ from pytest_arthook.agent.control import blame
 from pytest_arthook.agent.runner import absorb
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victim_names
-from pytest_arthook.results.armings import Arming, Effect, Step
+from pytest_arthook.results.armings import Arming, Effect, Probed, Step
 from pytest_arthook.results.coverage import coverage_of
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
@@ -91,10 +91,8 @@ def add_probes(result: Result, probing: Probing, *, with_control: bool = True) -
 
 
 def _planned(result: Result, terrain: Terrain, traces: Traces) -> list[Arming]:
-    reach, skipped = (
-        terrain.reach,
-        [f"the {x} victim: {why}" for x, why in traces.unsupported.items()],
-    )
+    reach = terrain.reach
+    skipped = [f"the {x} victim: {why}" for x, why in traces.unsupported.items()]
     rivals = [x for x in reach.rivals if not traces.no_unhook_rival or x is not Rival.UNHOOK]
     stages = [each for each in reach.stages if traces.can_remove or each is not Stage.REMOVE]
     if len(rivals) < len(reach.rivals):
@@ -117,11 +115,8 @@ def _planned(result: Result, terrain: Terrain, traces: Traces) -> list[Arming]:
 
 def _add_coverage(result: Result, terrain: Terrain, traces: Traces) -> None:
     path, reach = result.path or [], terrain.reach
-    for rival in dict.fromkeys(each.arming.rival for each in path) if not result.findings else ():
-        took = (Effect.MOVED, Effect.SURVIVED, Effect.BLOCKED)[: 1 if rival is Rival.GC else 3]
-        if not any(each.arming.rival is rival and each.effect in took for each in path):
-            gc = rival is Rival.GC
-            result.doubt("no probe moved the victim's class" if gc else f"{rival.noun} never ran")
+    if not result.findings:
+        _doubt_idle_rivals(result, path)
     sites = [x for x in terrain.by_id.values() if terrain.includes(x) and not is_ours(x)]
     result.coverage = coverage_of(sites, (each.arming.site for each in path), terrain.left_out)
     result.notes.append(str(result.coverage))
@@ -129,6 +124,15 @@ def _add_coverage(result: Result, terrain: Terrain, traces: Traces) -> None:
         result.notes.append(f"only these stages were swept: {', '.join(reach.stages)}")
     if not terrain.target.trust_hammer:
         result.doubts += (f"{gap}. {_TRUST}" for gap in _native_gaps(terrain, traces))
+
+
+def _doubt_idle_rivals(result: Result, path: Sequence[Probed]) -> None:
+    for rival in dict.fromkeys(each.arming.rival for each in path):
+        effects = {each.effect for each in path if each.arming.rival is rival}
+        if rival is Rival.GC and Effect.MOVED not in effects:
+            result.doubt("no probe moved the victim's class")
+        elif not effects & {Effect.MOVED, Effect.SURVIVED, Effect.BLOCKED}:
+            result.doubt(f"{rival.noun} never ran")
 
 
 def _native_gaps(terrain: Terrain, traces: Traces) -> list[str]:
