@@ -7,10 +7,11 @@
 // As in Trap.java.
 enum { NOT_REACHED, RAN, BLOCKED };
 enum { WAITING, CALLED, REPORTING, ACTING, DONE, DISMISSED };
-enum { FREE, ASKED, HELD };
 enum { WAIT = 128, WAKE = 129, MOST_RIVALS = 2, LOOK_EVERY_NS = 250000 };
 // For a rival that sleeps between tries at a lock, or sleeps beside a thread that never does.
 enum { LOOKS_AT_A_SLEEPER = 6000 };
+// Two threads that still block each other after so many turns are left to the watchdog.
+enum { MOST_TURNS = 32, QUIET_LOOKS_IN_A_TURN = 2 };
 static const int64_t SPIN_NS_FOR_A_DEADLOCK = 500000000;
 
 void android_set_abort_message(const char* message);
@@ -21,16 +22,18 @@ static struct Rival {
   // CPU time, well over what its action takes when nothing is in its way.
   int64_t budget_ns;
 } rivals[MOST_RIVALS];
-static int rival_count, needs_suspension, quiet_looks_needed, outcome, is_over, holding;
+static int rival_count, needs_suspension, quiet_looks_needed, outcome, is_over, asked_to_hold, turns;
 
 static void wait_while(int* word, int value, long ns) {
   long limit[] = {0, ns};
   sys(FUTEX, word, WAIT, value, ns ? limit : NULL);
 }
 
+static void wake_all(int* word) { sys(FUTEX, word, WAKE, MOST_RIVALS + 1, 0); }
+
 static void set(int* word, int value) {
   STORE(*word, value);
-  sys(FUTEX, word, WAKE, MOST_RIVALS + 1, 0);
+  wake_all(word);
 }
 
 static int change(int* word, int from, int to) {
@@ -41,45 +44,70 @@ static int holds_up_suspension(struct Rival* rival) {
   return LOAD(rival->state) == ACTING && is_runnable(rival->thread) && is_asked_to_stop(rival->thread) && is_asked_to_stop(watched);
 }
 
+// What a thread that is held has seen so far of the one that runs.
+typedef struct {
+  Thread runner, held;
+  int64_t spun_out_at, last_total;
+  int quiet_needed, quiet, asleep;
+} Vigil;
+
+static Vigil vigil_over(Thread runner, Thread held, int64_t budget_ns, int quiet_needed) {
+  return (Vigil){runner, held, cpu_ns(runner.tid) + budget_ns, -1, quiet_needed, 0, 0};
+}
+
+// One more look.
+static int is_blocked(Vigil* vigil) {
+  if (cpu_ns(vigil->runner.tid) > vigil->spun_out_at) return 1;
+  int sleeps = is_asleep(vigil->runner.tid);
+  if (sleeps && is_runnable(vigil->held) && is_asked_to_stop(vigil->held)) return 1;
+  int64_t total = sleeps && !is_in_timed_wait(vigil->runner) ? cpu_ns_if_all_sleep() : -1;
+  // No thread has run since the last look, so none is left that could wake the runner.
+  vigil->quiet = total >= 0 && total == vigil->last_total ? vigil->quiet + 1 : 0;
+  vigil->last_total = total;
+  return vigil->quiet >= vigil->quiet_needed || (vigil->asleep += sleeps) > LOOKS_AT_A_SLEEPER;
+}
+
 static int finishes(struct Rival* rival) {
-  int64_t spun_out_at = cpu_ns(rival->thread.tid) + rival->budget_ns, last_total = -1;
-  set(&rival->state, CALLED);
-  for (int state, quiet = 0, asleep = 0; (state = LOAD(rival->state)) != DONE;) {
+  Vigil vigil = vigil_over(rival->thread, watched, rival->budget_ns, quiet_looks_needed);
+  for (int state; (state = LOAD(rival->state)) != DONE;) {
     wait_while(&rival->state, state, LOOK_EVERY_NS);
     if (LOAD(rival->state) == DONE) break;
-    if (is_runnable(watched) && is_asked_to_stop(watched)) return 0;
     if (rival > rivals && holds_up_suspension(rivals)) return 0;
     // In an app, a report is a call to another process.
-    if (LOAD(rival->state) == REPORTING) continue;
-    if (cpu_ns(rival->thread.tid) > spun_out_at) return LOAD(rival->state) == DONE;
-    int sleeps = is_asleep(rival->thread.tid);
-    int64_t total = sleeps && !is_in_timed_wait(rival->thread) ? cpu_ns_if_all_sleep() : -1;
-    // No thread has run since the last look, so none is left that could wake the rival.
-    quiet = total >= 0 && total == last_total ? quiet + 1 : 0;
-    last_total = total;
-    if (quiet >= quiet_looks_needed || (asleep += sleeps) > LOOKS_AT_A_SLEEPER) return LOAD(rival->state) == DONE;
+    if (LOAD(rival->state) == REPORTING && !(is_runnable(watched) && is_asked_to_stop(watched))) continue;
+    if (is_blocked(&vigil)) return LOAD(rival->state) == DONE;
   }
   return 1;
 }
 
-// A blocked rival would else race the thread once that lets go of its lock, and a fault of some later
-// site would now and then be put down to this one.
-static void hold_back(struct Rival* rival) {
-  STORE(holding, ASKED);
-  signal_thread(rival->thread.tid, SIGTRAP);
-  for (int looks = 0; LOAD(holding) == ASKED && looks < LOOKS_AT_A_SLEEPER; looks++) wait_while(&holding, ASKED, LOOK_EVERY_NS);
+// Once a rival is blocked, the two threads take turns, each until it is done or blocked. Left to race,
+// they would now and then meet a fault of some other site, which no replay of this one would give.
+static void hold_back(Thread thread) {
+  if (++turns > MOST_TURNS) return;
+  STORE(asked_to_hold, thread.tid);
+  signal_thread(thread.tid, SIGTRAP);
+  for (int looks = 0; LOAD(asked_to_hold) == thread.tid && looks < LOOKS_AT_A_SLEEPER; looks++) wait_while(&asked_to_hold, thread.tid, LOOK_EVERY_NS);
 }
 
-// In the rival's signal handler: until the step is over, or the thread has to wait in its turn.
-int stays_back(void) {
-  if (own_tid() != rivals[0].thread.tid || !change(&holding, ASKED, HELD)) return 0;
-  set(&holding, HELD);
+static void let_the_step_go_on(void) {
   while (!LOAD(outcome)) wait_while(&outcome, NOT_REACHED, 0);
-  int64_t spun_out_at = cpu_ns(watched.tid) + rivals[0].budget_ns;
-  for (int asleep = 0; !LOAD(is_over) && asleep < 2 && cpu_ns(watched.tid) < spun_out_at;) {
+  Vigil vigil = vigil_over(watched, rivals[0].thread, rivals[0].budget_ns, QUIET_LOOKS_IN_A_TURN);
+  for (;;) {
     wait_while(&is_over, 0, LOOK_EVERY_NS);
-    asleep = is_asleep(watched.tid) ? asleep + 1 : 0;
+    if (LOAD(is_over)) return;
+    if (is_blocked(&vigil)) return hold_back(watched);
   }
+}
+
+static void let_the_rival_go_on(void) {
+  if (!LOAD(is_over) && !finishes(rivals) && LOAD(rivals[0].state) == ACTING) hold_back(rivals[0].thread);
+}
+
+// In the signal handler of a thread that may have been asked to hold back.
+int stays_back(void) {
+  if (!change(&asked_to_hold, own_tid(), 0)) return 0;
+  wake_all(&asked_to_hold);
+  own_tid() == watched.tid ? let_the_rival_go_on() : let_the_step_go_on();
   return 1;
 }
 
@@ -87,12 +115,13 @@ void pause_for_rivals(void) {
   // Else it would act at the thread's next suspend point, which is a site of its own.
   int all_can_act = !(needs_suspension && is_runnable(watched)), all_ran = all_can_act;
   for (struct Rival* rival = rivals; all_can_act && rival < rivals + rival_count; rival++) {
+    set(&rival->state, CALLED);
     if (finishes(rival)) continue;
     all_ran = 0;
     // Likewise for one that could not even begin, as this thread has suspended the VM.
     all_can_act = !change(&rival->state, CALLED, DISMISSED);
   }
-  if (rival_count == 1 && LOAD(rivals[0].state) == ACTING) hold_back(rivals);
+  if (rival_count == 1 && LOAD(rivals[0].state) == ACTING) hold_back(rivals[0].thread);
   set(&outcome, all_ran ? RAN : BLOCKED);
 }
 
@@ -100,7 +129,7 @@ NATIVE(void, pause) { pause_for_rivals(); }
 
 NATIVE(void, expectRivals, jint count, jboolean suspends, jint quiet_looks) {
   rival_count = count, needs_suspension = suspends, quiet_looks_needed = quiet_looks;
-  outcome = NOT_REACHED, is_over = 0, holding = FREE;
+  outcome = NOT_REACHED, is_over = 0, asked_to_hold = 0, turns = 0;
   listen_for_traps();
   for (int i = 0; i < MOST_RIVALS; i++) rivals[i].state = WAITING;
 }
