@@ -5,8 +5,9 @@ import shlex
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol, TypeVar
 
 from pytest_arthook.agent.launch import Launcher, under_app_process
 from pytest_arthook.agent.victims import victims_program
@@ -22,6 +23,18 @@ from pytest_arthook.devices.logcat import Logcat
 DEFAULT_STALL_S = 20.0
 # Long enough for a phone to reboot.
 DEFAULT_RECONNECT_S = 90.0
+
+Made = TypeVar("Made")
+# Work that can be done on any device of its target's kind, and is given a target there.
+Piece = tuple["Target", Callable[["Target"], Made]]
+
+
+class Spread(Protocol):
+    def __call__(self, pieces: Sequence[Piece[Made]]) -> Iterable[Made]: ...
+
+
+def in_turn(pieces: Sequence[Piece[Made]]) -> Iterable[Made]:
+    return (work(target) for target, work in pieces)
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,8 @@ class Target:
     replay_arguments: tuple[str, ...] = ()
     # With no build, the ABI to run under, if not the device's first.
     control_abi: str | None = None
+    # Gives the pieces' results in their order, whichever devices are free to do them.
+    spread: Spread = in_turn
 
     @property
     def abi(self) -> str:

@@ -23,8 +23,10 @@ class Options(TypedDict, total=False):
     lease_wait: float
     reconnect: float
     trust_hammer: bool
-    # How many labs of each kind share the scenarios. By default, as many as there are cores.
+    # How many labs of each kind share the work. By default, as many as there are cores.
     jobs: int | None
+    # Phones of one kind share the work, where each would else do all of it.
+    share: bool
     results: str | Path
     junit: str | Path | None
     html: str | Path | None

@@ -1,7 +1,5 @@
 """Does a command's work on every device at once, and writes its reports however it ends."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -19,11 +17,12 @@ from pytest_arthook.core.text import printable
 from pytest_arthook.results.judge import Expectation
 from pytest_arthook.results.record import Record, Subject, unfinished_record
 from pytest_arthook.results.result import CutShort, Result
+from pytest_arthook.rig.crew import Crew
 from pytest_arthook.rig.plan import make_plan
 from pytest_arthook.rig.registry import load_registry
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.settings import Settings
-from pytest_arthook.rig.slots import Slot
+from pytest_arthook.rig.slots import Slot, by_kind, cores
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,19 @@ class Session:
     def perform(self, rig: Rig, units: Sequence[Unit]) -> None:
         rig.lease_all()
         rig.assemble_labs()
-        slots, done = rig.plan.slots, dict[tuple[int, int], list[Record]]()
-        workers = []
-        for at, slot in enumerate(slots):
-            # Each of its labs takes the next that is left.
-            left = deque(((at, number), unit) for number, unit in enumerate(units))
-            for copy in self._copies_of(slot, len(units), len(slots)):
-                workers.append(partial(_work_through, rig, slot, copy, left, done))
+        groups = (
+            by_kind(rig.plan.slots) if self.options.get("share") else [[x] for x in rig.plan.slots]
+        )
+        done: list[list[Record]] = []
+        workers: list[Callable[[], None]] = []
+        for group in groups:
+            jobs = []
+            for unit in units:
+                done.append([])
+                jobs.append(partial(_do, rig, unit, group, done[-1]))
+            crew = Crew(self._hands_of(group, len(groups)), jobs, rig.cancelled)
+            rig.crews.update((hand.name, crew) for hand in crew.hands)
+            workers += (partial(crew.serve, number) for number in range(len(crew.hands)))
         try:
             with ThreadPoolExecutor(len(workers)) as pool:
                 try:
@@ -68,13 +73,15 @@ class Session:
                 finally:
                     rig.cancelled.set()
         finally:
-            self.records += (each for key in sorted(done) for each in done[key])
+            self.records += (each for records in done for each in records)
 
-    def _copies_of(self, slot: Slot, units: int, slots: int) -> list[Slot]:
+    def _hands_of(self, group: Sequence[Slot], groups: int) -> Sequence[Slot]:
+        """A lab has copies, each of which is started only once there is work for it."""
         if (jobs := self.options.get("jobs")) is not None and jobs < 1:
             raise UsageError(f"--jobs must be at least 1, not {jobs}")
-        count = min(units, jobs or len(os.sched_getaffinity(0)) // slots) if slot.lab else 1
-        return [slot, *(replace(slot, name=f"{slot.name}+{more}") for more in range(1, count))]
+        first, count = group[0], jobs or cores() // groups
+        copies = (replace(first, name=f"{first.name}+{more}") for more in range(1, count))
+        return [first, *copies] if first.lab else group
 
 
 @contextmanager
@@ -113,29 +120,21 @@ def open_target(device: str, build: BuildSource | None = None) -> Iterator[Targe
         yield rig.target(rig.plan.slots[0], next(iter(rig.plan.builds), None))
 
 
-def _work_through(
-    rig: Rig,
-    slot: Slot,
-    copy: Slot,
-    left: deque[tuple[tuple[int, int], Unit]],
-    done: dict[tuple[int, int], list[Record]],
-) -> None:
-    """The records name the slot, so that they do not depend on which of its copies did the work."""
-    while not rig.cancelled.is_set():
-        try:
-            key, unit = left.popleft()
-        except IndexError:
-            return
-        started = clock.now()
-        try:
-            results = attempt(unit.scenario, partial(unit.work, copy))
-        except CutShort as cut:
-            # Of a pair, it is not known whose it is.
-            own = [cut.result] if len(rig.plan.builds) == 1 else []
-            done[key] = _records(rig, slot, unit, own, started)
-            raise
-        done[key] = _records(rig, slot, unit, results, started)
-        progress.say(printable(f"{unit.scenario} on {slot.name}: {done[key][-1].outcome}"))
+def _do(rig: Rig, unit: Unit, group: Sequence[Slot], done: list[Record], hand: Slot) -> None:
+    """The records name the group's first device, so that they do not depend on the split."""
+    slot, started = group[0], clock.now()
+    try:
+        results = attempt(unit.scenario, partial(unit.work, hand))
+    except CutShort as cut:
+        # Of a pair, it is not known whose it is.
+        done += _records(
+            rig, slot, unit, [cut.result] if len(rig.plan.builds) == 1 else [], started
+        )
+        raise
+    if len(group) > 1:
+        results[-1].notes.append(f"shared among {', '.join(each.name for each in group)}")
+    done += _records(rig, slot, unit, results, started)
+    progress.say(printable(f"{unit.scenario} on {slot.name}: {done[-1].outcome}"))
 
 
 def _records(

@@ -10,7 +10,7 @@ from pytest_arthook.cli.output import finish
 from pytest_arthook.reports.documents import record_json
 
 
-@options.shared(*options.OF_EVERY_STRESS, "scenarios", "jobs", "junit", "html")
+@options.shared(*options.OF_EVERY_STRESS, "scenarios", *options.OF_SHARING, "junit", "html")
 def command(
     builds: Annotated[
         list[str],

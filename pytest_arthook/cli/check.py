@@ -11,7 +11,13 @@ from pytest_arthook.results.record import Record
 
 
 @options.shared(
-    *options.OF_EVERY_STRESS, "scenarios", "jobs", "known", "update_known", "junit", "html"
+    *options.OF_EVERY_STRESS,
+    "scenarios",
+    *options.OF_SHARING,
+    "known",
+    "update_known",
+    "junit",
+    "html",
 )
 def command(
     build: options.BuildSource,

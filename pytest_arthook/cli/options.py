@@ -57,7 +57,13 @@ Jobs = Annotated[
         min=1,
         max=64,
         metavar="N",
-        help="How many labs share the scenarios. Else one for each core.",
+        help="How many labs share the work. Else one for each core.",
+    ),
+]
+Share = Annotated[
+    bool,
+    typer.Option(
+        "--share", "--arthook-share", help="Phones of one kind share the work, and give one result."
     ),
 ]
 Rivals = Annotated[
@@ -159,7 +165,16 @@ Ballast = Annotated[
 OF_EVERY_DEVICE = ("devices", "mode", "lease_wait", "reconnect")
 OF_EVERY_BUILD = (*OF_EVERY_DEVICE, "plugins", "symbols", "results")
 OF_EVERY_STRESS = (*OF_EVERY_BUILD, "stall", "trust_hammer")
-OF_EVERY_SWEEP = (*OF_EVERY_STRESS, "victims", "rivals", "stages", "skip", "exhaustive", "jobs")
+OF_SHARING = ("jobs", "share")
+OF_EVERY_SWEEP = (
+    *OF_EVERY_STRESS,
+    "victims",
+    "rivals",
+    "stages",
+    "skip",
+    "exhaustive",
+    *OF_SHARING,
+)
 
 _Command = Callable[..., None]
 
@@ -183,6 +198,7 @@ def shared(*names: str) -> Callable[[_Command], _Command]:
         "victims": (Victims, None),
         "scenarios": (Scenarios, None),
         "jobs": (Jobs, None),
+        "share": (Share, False),
         "rivals": (Rivals, None),
         "stages": (Stages, None),
         "skip": (Skip, None),

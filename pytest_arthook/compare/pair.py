@@ -1,6 +1,7 @@
 """Gives two builds the same provocation on one device, and says whether the second is a fix."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Probes
@@ -42,8 +43,9 @@ def compare_pair(repro: Target, fixed: Target, asked: Question) -> tuple[Result,
     """The result of each. The fixed build's has the comparison."""
     # Else a site that is asked about could be passed over in a window that is not.
     is_exhaustive = asked.reach.exhaustive or asked.only_window is not None
-    old = _Side(repro, sweep(repro, asked.reach))
-    new = _Side(fixed, sweep(fixed, replace(asked.reach, exhaustive=is_exhaustive)))
+    reaches = (repro, asked.reach), (fixed, replace(asked.reach, exhaustive=is_exhaustive))
+    swept = repro.spread([(target, partial(sweep, reach=reach)) for target, reach in reaches])
+    old, new = map(_Side, (repro, fixed), swept)
     is_unequal = any(window.self_provoked for window in old.result.windows)
     sites, counts = repro.build.sites_of(Probes.GC) if repro.build and is_unequal else [], None
     rulings = rule_on_windows(sites, old.result, new.result, asked.only_window)

@@ -15,7 +15,7 @@ from pytest_arthook.plugin.late_markers import ADVICE, STRESS_MARKERS
 from pytest_arthook.plugin.markers import interleave_markers, reproduces_markers, stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
 from pytest_arthook.rig.rig import Rig
-from pytest_arthook.rig.slots import Slot
+from pytest_arthook.rig.slots import Slot, by_kind
 
 PARAMETER = "arthook_case"
 
@@ -90,16 +90,15 @@ class Cases:
         return [Case(slots, build) for slots in groups for build in builds or [None]]
 
     def _groups(self) -> Sequence[Sequence[Slot]]:
-        groups: dict[object, list[Slot]] = {}
-        for slot in self._rig().plan.slots:
-            groups.setdefault(slot.kind if self._config.option.arthook_share else slot, []).append(
-                slot
-            )
-        return list(groups.values())
+        slots = self._rig().plan.slots
+        return by_kind(slots) if self._config.option.arthook_share else [[x] for x in slots]
 
     def _parameter(self, case: Case) -> object:
-        """xdist keeps a group on one worker."""
-        is_pinned = len(case.slots) == 1 and self._config.pluginmanager.has_plugin("xdist")
+        """xdist keeps a group on one worker. Of a lab that is shared, each has its own."""
+        is_alone = len(case.slots) == 1 and not (
+            case.slots[0].lab and self._config.option.arthook_share
+        )
+        is_pinned = is_alone and self._config.pluginmanager.has_plugin("xdist")
         marks = [pytest.mark.xdist_group(case.slots[0].name)] if is_pinned else []
         return pytest.param(case, id=case.id, marks=marks)
 

@@ -27,6 +27,7 @@ from pytest_arthook.rig.plan import make_plan
 from pytest_arthook.rig.registry import load_registry
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.settings import Settings
+from pytest_arthook.rig.slots import cores
 from pytest_arthook.scenarios.catalogue import scenario_names
 
 _RUN = pytest.StashKey["Run"]()
@@ -78,6 +79,14 @@ class Run:
         path = self.config.option.arthook_known
         with as_usage_error():
             return read_known(self._path(path)) if path else None
+
+    @property
+    def workers_wanted(self) -> int:
+        """One for each phone. Labs that share their tests get one for each core."""
+        slots = self.rig.plan.slots
+        labs = sum(bool(slot.lab) for slot in slots)
+        more = max(0, cores() - labs) if labs and self.config.option.arthook_share else 0
+        return len(slots) + more
 
     def start(self) -> None:
         """What is wrong with the options is said before any test runs."""

@@ -28,7 +28,7 @@ def is_selecting(config: pytest.Config) -> bool:
 
 @pytest.hookimpl(optionalhook=True, tryfirst=True)
 def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
-    return len(wake(config).rig.plan.slots) if is_selecting(config) else None
+    return wake(config).workers_wanted if is_selecting(config) else None
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,13 +1,14 @@
 """Leases and starts a run's devices as they are needed, and ends all that it started."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 
 from pytest_arthook.agent.in_app import AppLauncher
 from pytest_arthook.agent.launch import under_app_process
-from pytest_arthook.agent.target import Target
+from pytest_arthook.agent.target import Made, Piece, Spread, Target, in_turn
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import DeviceLost
 from pytest_arthook.core.pruning import prune_daily
@@ -24,6 +25,7 @@ from pytest_arthook.lab.gaps import gap_in
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.linking import check_imports
 from pytest_arthook.lab.spec import LABS
+from pytest_arthook.rig.crew import Crew
 from pytest_arthook.rig.labs import LabDevice
 from pytest_arthook.rig.plan import Plan
 from pytest_arthook.rig.settings import Settings
@@ -41,6 +43,8 @@ class Rig:
         self.registry = registry
         self.plan = plan
         self.cancelled = threading.Event()
+        # By the name of each of their slots.
+        self.crews: dict[str, Crew[Slot]] = {}
         self.knowledge = Knowledge.load(registry.signature_files())
         # A build's own libraries may be unstripped, as the samples' are.
         own = [build.folder for build in plan.builds if build.is_sample]
@@ -119,7 +123,24 @@ class Rig:
             has_jit=LABS[slot.lab].has_jit if slot.lab else None,
             cancelled=self.cancelled,
             replay_arguments=self._replay_arguments(slot, build),
+            spread=self._spread_from(slot),
         )
+
+    def _spread_from(self, home: Slot) -> Spread:
+        def do(piece: Piece[Made], slot: Slot) -> Made:
+            target, work = piece
+            if slot != home:
+                there = self.device(slot), self.log(slot), self._spread_from(slot)
+                target = replace(target, device=there[0], log=there[1], spread=there[2])
+            return work(target)
+
+        def spread(pieces: Sequence[Piece[Made]]) -> Iterable[Made]:
+            crew = self.crews.get(home.name)
+            if crew is None or len(crew.hands) == 1 or len(pieces) == 1:
+                return in_turn(pieces)
+            return crew.share(home, [partial(do, each) for each in pieces])
+
+        return spread
 
     def _stream(self, slot: Slot) -> LogStream:
         if slot.name not in self._streams:

@@ -1,6 +1,8 @@
 """Turns selectors into the devices of a run. Nothing is started or leased here."""
 
+import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -27,7 +29,8 @@ class Slot:
     @property
     def kind(self) -> tuple[object, ...]:
         """The same for devices that any test would find alike."""
-        return self.info.fingerprint, self.info.model, self.info.abis, self.info.art_version
+        info = self.info
+        return self.lab, info.fingerprint, info.model, info.abis, info.art_version
 
     def is_meant_by(self, selector: str, aliases: Mapping[str, str]) -> bool:
         selector = aliases.get(selector, selector).strip()
@@ -41,6 +44,18 @@ class Slot:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Slot":
         return cls(**{**data, "info": DeviceInfo(**data["info"])})
+
+
+def by_kind(slots: Sequence[Slot]) -> list[list[Slot]]:
+    groups: dict[object, list[Slot]] = {}
+    for slot in slots:
+        groups.setdefault(slot.kind, []).append(slot)
+    return list(groups.values())
+
+
+def cores() -> int:
+    """Those that this process may use. Only Linux, where labs run, can say."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
 
 
 def lab_slot(spec: LabSpec) -> Slot:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pytest_arthook.agent.control import blame
 from pytest_arthook.agent.runner import Execution, absorb, launch_agent
@@ -58,7 +59,11 @@ def run_load(target: Target, load: Load) -> Execution:
 def hammer(target: Target, load: Load, result: Result | None = None) -> Result:
     """Adds one launch to `result`. Surviving it is no pass by itself; the caller decides that."""
     result = result or Result(MOVING_GC, scope=Scope(is_narrowed=True))
-    execution = run_load(target, load)
+    _add_run(result, target, load, run_load(target, load))
+    return result
+
+
+def _add_run(result: Result, target: Target, load: Load, execution: Execution) -> None:
     ending, evidence = execution.ending, execution.evidence
     words = ["--victim", load.victim, "--calls", str(load.calls), "--threads", str(load.threads)]
     replay = target.replay("hammer", *words, *([] if load.hammer else ["--no-hammer"]))
@@ -75,15 +80,19 @@ def hammer(target: Target, load: Load, result: Result | None = None) -> Result:
     if ending.outcome is Outcome.PASSED:
         _add_evidence(result, load, evidence)
     absorb(result, [execution])
-    return result
 
 
 def hammer_each(target: Target, load: Load, result: Result) -> None:
     """Each victim of the sweep. `load` is for its own victim; the others need only their moves."""
     swept, before = (each.arming.victim for each in result.path or ()), len(result.findings)
-    for victim in dict.fromkeys(swept):
-        calls = load.calls if victim == load.victim else min(load.calls, CALLS_OF_OTHER_VICTIMS)
-        hammer(target, replace(load, victim=victim, calls=calls), result)
+    fewer = min(load.calls, CALLS_OF_OTHER_VICTIMS)
+    loads = [
+        load if victim == load.victim else replace(load, victim=victim, calls=fewer)
+        for victim in dict.fromkeys(swept)
+    ]
+    executions = target.spread([(target, partial(run_load, load=each)) for each in loads])
+    for each, execution in zip(loads, executions, strict=True):
+        _add_run(result, target, each, execution)
         if len(result.findings) > before or result.trouble:
             return
 

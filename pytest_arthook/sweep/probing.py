@@ -6,6 +6,7 @@ from functools import partial
 
 from pytest_arthook.agent.events import Transcript
 from pytest_arthook.agent.runner import Execution, Setting, launch_agent
+from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import has_references, victim_classes
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import RunFacts
@@ -14,7 +15,7 @@ from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.rivals import Rival
 from pytest_arthook.sweep.progress import Progress
 from pytest_arthook.sweep.reach import Terrain
-from pytest_arthook.sweep.search import Search
+from pytest_arthook.sweep.search import Search, split
 
 # Every victim stays loaded, so each GC in a process is slower than the last.
 MOST_ARMINGS_PER_PROCESS = 200
@@ -33,22 +34,50 @@ class Probing:
     stopped_early: bool = False
 
     def arm(self, armings: Sequence[Arming]) -> list[Probed]:
-        reach, progress = self.terrain.reach, Progress()
-        search = Search(armings, exhaustive=reach.exhaustive or reach.stop_at_fault)
+        target, reach, progress = self.terrain.target, self.terrain.reach, Progress(len(armings))
+        pieces = [armings] if reach.stop_at_fault else split(armings, MOST_ARMINGS_PER_PROCESS)
+        stretches = [_Stretch(self.terrain, each, progress) for each in pieces]
         try:
-            while (pending := search.pending()) and not self.stopped_early:
-                progress.show(len(pending), len(armings))
-                finished = list(self._launch(self._batch(pending)))
-                for probed in finished:
-                    search.note(probed)
-                    if probed.effect is Effect.FAULT:
-                        progress.show_fault(probed)
-                        self.stopped_early = reach.stop_at_fault
-                if not finished or (reach.stop_at_fault and self.unprovoked):
-                    break
+            list(target.spread([(target, each.arm) for each in stretches]))
         finally:
-            self.path = search.path()
+            for each in stretches:
+                self.path += each.search.path()
+                self.executions += each.executions
+                self.unprovoked += each.unprovoked
+                self.stopped_early |= each.stopped_early
         return self.path
+
+
+class _Stretch:
+    """Probes whose search depends on no others, so that any device can take them."""
+
+    def __init__(self, terrain: Terrain, armings: Sequence[Arming], progress: Progress) -> None:
+        reach = terrain.reach
+        self.terrain = terrain
+        self.search = Search(armings, exhaustive=reach.exhaustive or reach.stop_at_fault)
+        self.executions: list[Execution] = []
+        self.unprovoked: list[tuple[Arming, Ending]] = []
+        self.stopped_early = False
+        self._left = len(armings)
+        self._progress = progress
+
+    def arm(self, target: Target) -> None:
+        stops = self.terrain.reach.stop_at_fault
+        while (pending := self._pending()) and not self.stopped_early:
+            finished = list(self._launch(target, self._batch(pending)))
+            for probed in finished:
+                self.search.note(probed)
+                if probed.effect is Effect.FAULT:
+                    self._progress.show_fault(probed)
+                    self.stopped_early = stops
+            if not finished or (stops and self.unprovoked):
+                return
+
+    def _pending(self) -> list[Arming]:
+        pending = self.search.pending()
+        self._progress.advance(self._left - len(pending))
+        self._left = len(pending)
+        return pending
 
     def _batch(self, pending: list[Arming]) -> list[Arming]:
         if self.terrain.reach.stop_at_fault:
@@ -58,21 +87,21 @@ class Probing:
         shared = [each for each in pending if not each.needs_fresh_process]
         return fresh[:1] + shared[:MOST_ARMINGS_PER_PROCESS]
 
-    def _launch(self, batch: Sequence[Arming]) -> Iterator[Probed]:
+    def _launch(self, target: Target, batch: Sequence[Arming]) -> Iterator[Probed]:
         terrain, victims = self.terrain, list(dict.fromkeys(each.victim for each in batch))
         settings: dict[str, Setting] = {
-            "victims": victim_classes(terrain.target.registry, victims),
+            "victims": victim_classes(target.registry, victims),
             "armings": [f"{victims.index(each.victim)}/{_code(each)}" for each in batch],
             "first_hook": batch[0].needs_fresh_process,
             **terrain.settings,
         }
         execution = launch_agent(
-            terrain.target,
+            target,
             "arthook.stress.Sweeper",
             settings,
             probes=terrain.probes,
             files=terrain.files,
-            facts=partial(_facts, terrain.target.registry, batch),
+            facts=partial(_facts, target.registry, batch),
         )
         self.executions.append(execution)
         survived, ending = execution.transcript.named("survived"), execution.ending

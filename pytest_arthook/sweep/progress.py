@@ -1,5 +1,7 @@
 """Says how far a long sweep is, and what it finds as it goes."""
 
+import threading
+
 from pytest_arthook.core import clock, progress
 from pytest_arthook.core.text import printable
 from pytest_arthook.results.armings import Probed
@@ -8,16 +10,20 @@ EVERY_S = 15
 
 
 class Progress:
-    def __init__(self) -> None:
+    def __init__(self, total: int) -> None:
+        self._total, self._done = total, 0
         self._began = self._shown = clock.now()
         self._faults: set[object] = set()
+        self._lock = threading.Lock()
 
-    def show(self, left: int, total: int) -> None:
-        now = clock.now()
-        if now - self._shown >= EVERY_S and left < total:
-            self._shown, left_s = now, (now - self._began) / (total - left) * left
-            estimate = f"{left_s:.0f} s" if left_s < 120 else f"{left_s / 60:.0f} min"
-            progress.say(f"{total - left} of {total} probes, about {estimate} to go")
+    def advance(self, probes: int) -> None:
+        with self._lock:
+            self._done += probes
+            now, left = clock.now(), self._total - self._done
+            if now - self._shown >= EVERY_S and self._done and left:
+                self._shown, left_s = now, (now - self._began) / self._done * left
+                estimate = f"{left_s:.0f} s" if left_s < 120 else f"{left_s / 60:.0f} min"
+                progress.say(f"{self._done} of {self._total} probes, about {estimate} to go")
 
     def show_fault(self, probed: Probed) -> None:
         arming, signature = probed.arming, probed.ending.signature if probed.ending else ""

@@ -10,6 +10,18 @@ from itertools import groupby
 from pytest_arthook.results.armings import Arming, Effect, Probed
 
 
+def split(armings: Sequence[Arming], most: int) -> list[list[Arming]]:
+    """Into stretches that no window can cross. Short ones are joined, up to `most` armings."""
+    stretches: list[list[Arming]] = []
+    for _, group in groupby(armings, lambda each: each.place[:3]):
+        members = list(group)
+        if stretches and len(stretches[-1]) + len(members) <= most:
+            stretches[-1] += members
+        else:
+            stretches.append(members)
+    return stretches
+
+
 class Search:
     def __init__(self, armings: Sequence[Arming], *, exhaustive: bool) -> None:
         self._armings = armings
