@@ -6,6 +6,7 @@ import arthook.Fault;
 import arthook.Promise;
 import arthook.Recorder;
 import java.lang.reflect.Method;
+import java.util.BitSet;
 import java.util.concurrent.Callable;
 
 /** Intrinsics, and the methods that frameworks call themselves as they hook and as they dispatch. */
@@ -30,6 +31,11 @@ public final class CoreInternals extends Cases {
                 recorder.expectCalls(calls, calls);
                 context.progress();
             }
+        });
+        // Before Class.getName, which reporting a failure needs, has a hook that this one could break.
+        add("ClassLoader.loadClass", () -> {
+            Method target = ClassLoader.class.getMethod("loadClass", String.class);
+            expectSeen(target, () -> target.invoke(getClass().getClassLoader(), "java.util.BitSet"), BitSet.class);
         });
         add("Method.getReturnType", () -> {
             Method sample = own("first");

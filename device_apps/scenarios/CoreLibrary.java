@@ -1,7 +1,11 @@
 package arthook.scenarios;
 
+import arthook.Fault;
 import arthook.Heap;
 import arthook.Recorder;
+import arthook.Unsupported;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.BitSet;
 import java.util.Stack;
 import java.util.StringTokenizer;
@@ -30,5 +34,26 @@ public final class CoreLibrary extends Cases {
         });
         add("a method of String", () -> expectHooked(
                 String.class.getMethod("offsetByCodePoints", int.class, int.class), () -> "abc".offsetByCodePoints(0, 2), 2));
+        add("a native method that throws", this::nativeThatThrows);
+    }
+
+    /** Making the exception walks the stack past the original's compiled JNI stub. */
+    private void nativeThatThrows() throws Throwable {
+        Method target;
+        Object os;
+        try {
+            target = Class.forName("libcore.io.Linux").getMethod("rename", String.class, String.class);
+            os = Class.forName("libcore.io.Libcore").getField("rawOs").get(null);
+        } catch (ReflectiveOperationException hiddenOrOlder) {
+            throw new Unsupported("libcore.io.Linux cannot be used here");
+        }
+        Recorder recorder = record(target);
+        try {
+            target.invoke(os, "", "");
+            throw Fault.wrongValue("the original's exception did not reach the caller");
+        } catch (InvocationTargetException thrown) {
+            if (!thrown.getCause().getClass().getSimpleName().equals("ErrnoException")) throw thrown.getCause();
+        }
+        if (recorder.arguments == null) throw Fault.hookMissed("the callback did not run");
     }
 }

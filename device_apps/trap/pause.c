@@ -40,8 +40,10 @@ static int change(int* word, int from, int to) {
   return __atomic_compare_exchange_n(word, &from, to, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }
 
+static int keeps_art_waiting(Thread thread) { return is_runnable(thread) && is_asked_to_stop(thread); }
+
 static int holds_up_suspension(struct Rival* rival) {
-  return LOAD(rival->state) == ACTING && is_runnable(rival->thread) && is_asked_to_stop(rival->thread) && is_asked_to_stop(watched);
+  return LOAD(rival->state) == ACTING && keeps_art_waiting(rival->thread) && is_asked_to_stop(watched);
 }
 
 // What a thread that is held has seen so far of the one that runs.
@@ -59,7 +61,7 @@ static Vigil vigil_over(Thread runner, Thread held, int64_t budget_ns, int quiet
 static int is_blocked(Vigil* vigil) {
   if (cpu_ns(vigil->runner.tid) > vigil->spun_out_at) return 1;
   int sleeps = is_asleep(vigil->runner.tid);
-  if (sleeps && is_runnable(vigil->held) && is_asked_to_stop(vigil->held)) return 1;
+  if (sleeps && keeps_art_waiting(vigil->held)) return 1;
   int64_t total = sleeps && !is_in_timed_wait(vigil->runner) ? cpu_ns_if_all_sleep() : -1;
   // No thread has run since the last look, so none is left that could wake the runner.
   vigil->quiet = total >= 0 && total == vigil->last_total ? vigil->quiet + 1 : 0;
@@ -73,8 +75,9 @@ static int finishes(struct Rival* rival) {
     wait_while(&rival->state, state, LOOK_EVERY_NS);
     if (LOAD(rival->state) == DONE) break;
     if (rival > rivals && holds_up_suspension(rivals)) return 0;
-    // In an app, a report is a call to another process.
-    if (LOAD(rival->state) == REPORTING && !(is_runnable(watched) && is_asked_to_stop(watched))) continue;
+    // In an app, a report waits in native code for another process. Its Java can meet a framework's
+    // lock like any other, where the framework has patched ART.
+    if (LOAD(rival->state) == REPORTING && !is_runnable(rival->thread) && !keeps_art_waiting(watched)) continue;
     if (is_blocked(&vigil)) return LOAD(rival->state) == DONE;
   }
   return 1;
@@ -89,6 +92,8 @@ static void hold_back(Thread thread) {
   for (int looks = 0; LOAD(asked_to_hold) == thread.tid && looks < LOOKS_AT_A_SLEEPER; looks++) wait_while(&asked_to_hold, thread.tid, LOOK_EVERY_NS);
 }
 
+static int is_under_way(struct Rival* rival) { return LOAD(rival->state) == REPORTING || LOAD(rival->state) == ACTING; }
+
 static void let_the_step_go_on(void) {
   while (!LOAD(outcome)) wait_while(&outcome, NOT_REACHED, 0);
   Vigil vigil = vigil_over(watched, rivals[0].thread, rivals[0].budget_ns, QUIET_LOOKS_IN_A_TURN);
@@ -100,7 +105,7 @@ static void let_the_step_go_on(void) {
 }
 
 static void let_the_rival_go_on(void) {
-  if (!LOAD(is_over) && !finishes(rivals) && LOAD(rivals[0].state) == ACTING) hold_back(rivals[0].thread);
+  if (!LOAD(is_over) && !finishes(rivals) && is_under_way(rivals)) hold_back(rivals[0].thread);
 }
 
 // In the signal handler of a thread that may have been asked to hold back.
@@ -121,7 +126,7 @@ void pause_for_rivals(void) {
     // Likewise for one that could not even begin, as this thread has suspended the VM.
     all_can_act = !change(&rival->state, CALLED, DISMISSED);
   }
-  if (rival_count == 1 && LOAD(rivals[0].state) == ACTING) hold_back(rivals[0].thread);
+  if (rival_count == 1 && is_under_way(rivals)) hold_back(rivals[0].thread);
   set(&outcome, all_ran ? RAN : BLOCKED);
 }
 

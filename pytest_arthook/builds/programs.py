@@ -91,7 +91,8 @@ def compile_texts(texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequen
         file.parent.mkdir(parents=True)
         file.write_text(text, encoding="utf-8")
     try:
-        jvm.javac(files, scratch / "classes", [*classpath, jvm.android_jar()])
+        platform = jvm.android_jars_for(text for _, text in texts)
+        jvm.javac(files, scratch / "classes", [*classpath, *platform])
     except BuildError as error:
         raise BuildError(re.sub(rf"{re.escape(str(scratch))}.\d+.", "", str(error))) from None
     write_jar(jar, read_tree(scratch / "classes"))

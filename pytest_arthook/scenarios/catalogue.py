@@ -13,6 +13,7 @@ from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result
 from pytest_arthook.scenarios.aot import AOT_CODE, run_on_aot_code
 from pytest_arthook.scenarios.crowd import crowd_source
 from pytest_arthook.scenarios.debuggable import DEBUGGABLE, debuggable
+from pytest_arthook.scenarios.filler import filler_source
 from pytest_arthook.scenarios.interleavings import interleave_everything
 from pytest_arthook.scenarios.java import run_scenario
 from pytest_arthook.scenarios.moving_gc import GoesOn, stress_everything
@@ -69,7 +70,7 @@ def _run_built_in(target: Target, scenario: Scenario) -> Result:
 def _program() -> Program:
     """They use no build's classes, so one program serves all of them on every build."""
     written = {file.name: file for file in sorted(device_app("scenarios").glob("*.java"))}
-    generated = {file.name: file for file in (shapes_source(), crowd_source())}
+    generated = {file.name: file for file in (shapes_source(), crowd_source(), filler_source())}
     return compile_program(list((written | generated).values()))
 
 
@@ -96,6 +97,7 @@ def _built_in() -> Iterable[Scenario]:
         java("core-library", "CoreLibrary"),
         java("core-internals", "CoreInternals"),
         java("deoptimising", "Deoptimising"),
+        java("jit-cache", "JitCache"),
         java(AOT_CODE, "AotCode"),
         java(DEBUGGABLE, "Debuggable"),
     ]

@@ -11,15 +11,17 @@ from pytest_arthook.core import progress, tools
 from pytest_arthook.core.errors import BuildError, ToolError
 from pytest_arthook.core.sdk import newest_in_sdk
 from pytest_arthook.toolchain.jars import read_jar, write_jar
-from pytest_arthook.toolchain.java_api import java_8_api
+from pytest_arthook.toolchain.java_api import android_api, java_8_api
 from pytest_arthook.toolchain.maven import maven_jars
 
 D8 = "com.android.tools:r8:8.5.35"
 # The d8 of older ones throws on a parameter with no name, which javac writes from JDK 21.
 FIRST_SOUND_BUILD_TOOLS = 35
 _OLD_D8_THROWS = '"String.length()"'
-# Android 4.1's API, the newest that needs no SDK.
+# Android 4.1's API, the newest android.jar that needs no SDK.
 ANDROID_STUBS = "com.google.android:android:4.1.1.4"
+_PLATFORM = "platforms/android-*/android.jar"
+_NAMES_ANDROID = re.compile(r'(?<![\w."])(?:android|dalvik)\.[a-z]')
 MIN_API = 21
 TIMEOUT_S = 900
 # These programs run for seconds, which the optimising JIT would only lengthen.
@@ -112,7 +114,13 @@ def d8_jar() -> Path:
 
 
 def android_jar() -> Path:
-    return newest_in_sdk("platforms/android-*/android.jar") or maven_jars(ANDROID_STUBS)[0]
+    return newest_in_sdk(_PLATFORM) or maven_jars(ANDROID_STUBS)[0]
+
+
+def android_jars_for(texts: Iterable[str]) -> list[Path]:
+    """The current API is a large download, so Java that names nothing of Android's is spared it."""
+    is_needed = not newest_in_sdk(_PLATFORM) and any(map(_NAMES_ANDROID.search, texts))
+    return [*([android_api()] if is_needed else []), android_jar()]
 
 
 def manifest_resources() -> Path:

@@ -93,6 +93,7 @@ def test_it_skips_only_what_needs_a_compiler(project, pine):
 
     assert [each["name"] for each in scenarios if each["outcome"] == "skipped"] == [
         "hot-calls",
+        "jit-cache",
         "aot-code",
     ]
     assert not any(each["doubts"] for each in scenarios)

@@ -25,6 +25,11 @@ SEEDED = {
     "stale-jni-entry": ("pine", "dispatch", "a native method registered after its hook"),
     "initialises-class": ("lsplant", "dispatch", "a class initialised after its hook"),
     "boxes-with-value-of": ("pine", "core-internals", "Integer.valueOf"),
+    "deoptimised-hook-is-lost": (
+        "pine",
+        "deoptimising",
+        "a method that is then hooked, before its class is initialised",
+    ),
 }
 # Each is modelled on what one commit of a real framework mended.
 MENDED = {
@@ -52,6 +57,9 @@ MENDED = {
 COMPILED = {
     "deoptimises-nothing": ("pine", "deoptimising", "a caller that inlined the victim"),
     "hooks-shared-code": ("pine", "aot-code", "one of two methods that share code"),
+    "backup-keeps-jit-code": ("pine", "jit-cache", "jit-cache"),
+    "native-runs-as-target": ("pine", "core-library", "a native method that throws"),
+    "intrinsic-stays-compilable": ("pine", "core-internals", "a hot intrinsic"),
 }
 SCENARIOS = [
     "shapes",
@@ -134,10 +142,7 @@ def test_another_seeded_mistake(the_rest, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", MENDED)
-def test_a_mistake_that_a_real_framework_mended(the_rest, name, request):
-    if name == "loads-classes-in-dispatch":
-        request.applymarker(pytest.mark.xfail(reason="no scenario hooks loadClass", strict=True))
-
+def test_a_mistake_that_a_real_framework_mended(the_rest, name):
     assert failed_cases(the_rest, MENDED, name)
 
 
@@ -148,4 +153,4 @@ def test_a_mistake_with_compiled_code(compiled, name):
     sound = compiled[adapter, "none", scenario]
 
     assert case in failed_cases(compiled, COMPILED, name)
-    assert (sound["outcome"], sound["evidence"]["cases_skipped"]) == ("passed", 0), sound["text"]
+    assert (sound["outcome"], sound["notes"]) == ("passed", []), sound["text"]

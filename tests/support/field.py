@@ -115,9 +115,25 @@ MISTAKES = {
     },
     "Backup": {
         "method = slot;": """method = slot;
-            if (Mistake.is("backup-outside-heap")) Art.moveOutOfHeap(slot);"""
+            if (Mistake.is("backup-outside-heap")) Art.moveOutOfHeap(slot);""",
+        "Art.copy(target, slot);": """Art.copy(target, slot);
+            boolean isNative = java.lang.reflect.Modifier.isNative(target.getModifiers());
+            if (Mistake.is(isNative ? "native-runs-as-target" : "intrinsic-stays-compilable")) {
+                Art.runAsTarget(target, slot);
+            }""",
     },
     "methods": {
+        "*entry_of(copy) = lasting_entry(copy);": """
+            int keeps = copy->flags & IS_NATIVE
+                ? makes("native-runs-as-target") : makes("backup-keeps-jit-code");
+            if (!keeps) *entry_of(copy) = lasting_entry(copy);""",
+        "char pause;": """char pause;
+            int is_intrinsic = hook->target->flags >> 31;""",
+        "((void (*)(void*))art_symbol": """
+            if (is_intrinsic && makes("intrinsic-stays-compilable")) {
+              hook->target->flags &= ~DO_NOT_COMPILE;
+            }
+            ((void (*)(void*))art_symbol""",
         "if (unused == end) {": 'if (makes("stub-pool") ? !end : unused == end) {',
         "hook->hooked = (*env)->NewGlobalRef(env, hooked);": """
             hook->hooked = makes("weak-registry")

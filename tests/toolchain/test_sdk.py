@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pytest_arthook.builds import host_apk
-from pytest_arthook.builds.programs import agent_program
+from pytest_arthook.builds.programs import agent_program, compile_texts
 from pytest_arthook.core.cache import cache_root
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.toolchain import jvm
@@ -120,3 +120,12 @@ def test_the_samples_get_their_verdicts(project, sdk, tmp_path, version, has_old
     ]
 
     assert [run.json["verdict"] for run in runs] == ["fixed", "not-fixed"], runs
+
+
+def test_with_no_sdk_java_compiles_against_a_current_android(sdk, tmp_path):
+    text = "class New { int api = android.os.Build.VERSION_CODES.UPSIDE_DOWN_CAKE; }"
+
+    compile_texts([("New.java", text)], tmp_path / "new.jar", [])
+
+    assert list(read_jar(tmp_path / "new.jar")) == ["New.class"]
+    assert len(jvm.android_jars_for(['class Plain { String name = "android.os.Build"; }'])) == 1

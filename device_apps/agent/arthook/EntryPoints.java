@@ -37,9 +37,13 @@ final class EntryPoints {
         return ranges.isEmpty();
     }
 
-    boolean holdThatOf(Member method) throws IllegalAccessException {
+    static long of(Member method) throws IllegalAccessException {
         long field = Layout.ART_METHOD.getLong(method) + Layout.ENTRY_OFFSET;
-        long entry = Heap.UNSAFE.addressSize() == 8 ? Heap.UNSAFE.getLong(field) : Heap.UNSAFE.getInt(field) & 0xffffffffL;
+        return Heap.UNSAFE.addressSize() == 8 ? Heap.UNSAFE.getLong(field) : Heap.UNSAFE.getInt(field) & 0xffffffffL;
+    }
+
+    boolean holdThatOf(Member method) throws IllegalAccessException {
+        long entry = of(method);
         for (long[] range : ranges) {
             if (range[0] <= entry && entry < range[1]) return true;
         }

@@ -11,6 +11,10 @@ public final class Jit {
         if (code.isEmpty()) throw new Unsupported("this runtime has no JIT");
     }
 
+    public static long entryOf(Method method) throws IllegalAccessException {
+        return EntryPoints.of(method);
+    }
+
     public boolean hasCompiled(Method method) throws IllegalAccessException {
         return code.holdThatOf(method);
     }

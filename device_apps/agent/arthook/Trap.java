@@ -9,7 +9,7 @@ public final class Trap {
     public static final int RAN = 1;
     public static final int BLOCKED = 2;
 
-    // How far a rival is. Only one that is acting can count as blocked.
+    // How far a rival is.
     public static final int REPORTING = 2;
     public static final int ACTING = 3;
     public static final int DONE = 4;

@@ -90,6 +90,7 @@ public final class Field {
     static boolean needsDisguise(Member target) {
         if (IS_DEBUGGABLE && !Mistake.is("debuggable-ignored")) return true;
         if (Mistake.is("lost-at-initialisation")) return false;
+        if (Mistake.is("deoptimised-hook-is-lost") && Mistake.DEOPTIMISED.contains(target)) return false;
         try {
             java.lang.reflect.Field status = Class.class.getDeclaredField("status");
             status.setAccessible(true);

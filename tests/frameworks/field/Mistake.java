@@ -7,12 +7,15 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** The one mistake that this process makes, from the build's option, so that one build serves for all. */
 public final class Mistake {
     private static final String OPTION = "option.mistake=";
     static final String CHOSEN = read();
+    public static final Set<Member> DEOPTIMISED = new HashSet<>();
 
     private Mistake() {}
 

@@ -48,6 +48,7 @@ public final class Oak {
     public static OakHook.Unhook hook(Constructor<?> target, OakHook callback) { return add(target, callback); }
 
     public static boolean decompile(Member method, boolean disableJit) {
+        Mistake.DEOPTIMISED.add(method);
         if (!Mistake.is("deoptimises-nothing")) Field.deoptimise(method);
         return true;
     }
