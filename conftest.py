@@ -53,6 +53,13 @@ def pine_xposed():
     return _pine_artifact("ARTHOOK_TEST_PINE_XPOSED", "top.canyie.pine:xposed:0.2.0")
 
 
+@pytest.fixture(scope="session")
+def lsplant():
+    if not (path := os.getenv("ARTHOOK_TEST_LSPLANT")):
+        pytest.skip("set ARTHOOK_TEST_LSPLANT to an AAR of LSPlant with the Hooker of its tests")
+    return Path(path).absolute()
+
+
 def _pine_artifact(setting, coordinates):
     """Pine's licence keeps it out of this repository, and not every mirror of Maven has it."""
     if path := os.getenv(setting):

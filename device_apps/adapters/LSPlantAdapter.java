@@ -58,7 +58,7 @@ public final class LSPlantAdapter extends AroundAdapter {
         Reflection.expectDone(Reflection.call(deoptimize, null, method), "deoptimise " + method);
     }
 
-    /** Its manual leaves a backup undefined once it is unhooked, so not UNHOOKS_DURING_A_CALL. */
+    /** Its manual rules out UNHOOKS_DURING_A_CALL and HOOKS_ATOMICALLY. */
     @Override
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.SECOND_HOOK_IS_REFUSED,

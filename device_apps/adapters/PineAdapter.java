@@ -71,7 +71,8 @@ public final class PineAdapter implements Adapter {
     @Override
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_IS_DROPPED, Promise.SECOND_HOOK_STACKS, Promise.UNHOOKS_DURING_A_CALL,
-                Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE);
+                Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE,
+                Promise.HOOKS_ATOMICALLY);
     }
 
     /** Up to 0.2.3 there is one overload for each kind of member, and none for Member. */

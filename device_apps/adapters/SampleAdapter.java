@@ -42,6 +42,7 @@ public final class SampleAdapter implements Adapter {
     /** No more: their backup keeps its first JNI entry, they box with valueOf, and a debuggable VM passes them by. */
     @Override
     public Set<Promise> promises() {
-        return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.SECOND_HOOK_REPLACES, Promise.UNHOOKS_DURING_A_CALL);
+        return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.SECOND_HOOK_REPLACES, Promise.UNHOOKS_DURING_A_CALL,
+                Promise.HOOKS_ATOMICALLY);
     }
 }

@@ -30,6 +30,7 @@ public final class SandHookAdapter extends AroundAdapter {
     @Override
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.SECOND_HOOK_IS_REFUSED,
-                Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE);
+                Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE,
+                Promise.HOOKS_ATOMICALLY);
     }
 }

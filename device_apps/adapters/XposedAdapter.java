@@ -78,7 +78,8 @@ public final class XposedAdapter implements Adapter {
     @Override
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_IS_DROPPED, Promise.SECOND_HOOK_STACKS, Promise.UNHOOKS_DURING_A_CALL,
-                Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE);
+                Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE,
+                Promise.HOOKS_ATOMICALLY);
     }
 
     private static Hook install(Member target, de.robv.android.xposed.XC_MethodHook callback) throws Exception {

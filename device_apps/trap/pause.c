@@ -69,15 +69,19 @@ static int is_blocked(Vigil* vigil) {
   return vigil->quiet >= vigil->quiet_needed || (vigil->asleep += sleeps) > LOOKS_AT_A_SLEEPER;
 }
 
+// In an app, a report waits in native code for another process. Its Java can be suspended like any
+// other, and can meet a framework's lock where the framework has patched ART.
+static int is_calling_the_host(struct Rival* rival) {
+  return LOAD(rival->state) == REPORTING && !is_runnable(rival->thread) && !is_asked_to_stop(rival->thread);
+}
+
 static int finishes(struct Rival* rival) {
   Vigil vigil = vigil_over(rival->thread, watched, rival->budget_ns, quiet_looks_needed);
   for (int state; (state = LOAD(rival->state)) != DONE;) {
     wait_while(&rival->state, state, LOOK_EVERY_NS);
     if (LOAD(rival->state) == DONE) break;
     if (rival > rivals && holds_up_suspension(rivals)) return 0;
-    // In an app, a report waits in native code for another process. Its Java can meet a framework's
-    // lock like any other, where the framework has patched ART.
-    if (LOAD(rival->state) == REPORTING && !is_runnable(rival->thread) && !keeps_art_waiting(watched)) continue;
+    if (is_calling_the_host(rival) && !keeps_art_waiting(watched)) continue;
     if (is_blocked(&vigil)) return LOAD(rival->state) == DONE;
   }
   return 1;

@@ -20,7 +20,7 @@ from pytest_arthook.sweep.plan import plan
 from pytest_arthook.sweep.probing import Probing
 from pytest_arthook.sweep.reach import Reach, Terrain
 from pytest_arthook.sweep.trace import Traces, trace
-from pytest_arthook.sweep.windows import find_windows
+from pytest_arthook.sweep.windows import find_windows, without_passing_paths
 
 LISTED_SITES = 5
 _TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
@@ -51,7 +51,11 @@ def sweep(target: Target, reach: Reach) -> Result:
             result.doubt("the sweep was interrupted, before its control run")
             raise CutShort(result) from None
         add_probes(result, probing)
-        _add_coverage(result, terrain, traces)
+        _add_coverage(result, terrain)
+        if not result.findings:
+            _doubt_idle_rivals(result, result.path or [])
+        if not target.trust_hammer:
+            result.doubts += (f"{gap}. {_TRUST}" for gap in _native_gaps(terrain, traces))
     if result.findings and (not result.path or any(not each.provoked for each in result.findings)):
         # So that listing this fault as known does not make a pass of it.
         result.doubt("the sweep stopped short, as the build fails with no probe armed")
@@ -61,10 +65,7 @@ def sweep(target: Target, reach: Reach) -> Result:
 
 def add_probes(result: Result, probing: Probing, *, with_control: bool = True) -> None:
     terrain, target = probing.terrain, probing.terrain.target
-    # Such a site lies on a path that a framework takes only now and then, as to get a new page.
-    path = result.path = [
-        x for x in probing.path if not (x.arming.is_sporadic and x.effect is Effect.NOT_REACHED)
-    ]
+    path = result.path = without_passing_paths(probing.path)
     windows = find_windows(path)
     findings = [_window_finding(target, window) for window in windows]
     if with_control:
@@ -92,38 +93,46 @@ def add_probes(result: Result, probing: Probing, *, with_control: bool = True) -
 
 def _planned(result: Result, terrain: Terrain, traces: Traces) -> list[Arming]:
     reach = terrain.reach
-    skipped = [f"the {x} victim: {why}" for x, why in traces.unsupported.items()]
     rivals = [x for x in reach.rivals if not traces.no_unhook_rival or x is not Rival.UNHOOK]
     stages = [each for each in reach.stages if traces.can_remove or each is not Stage.REMOVE]
-    if len(rivals) < len(reach.rivals):
-        skipped.append(f"the unhook rival: {traces.no_unhook_rival}")
-    armings = plan(traces.rounds, stages, rivals)
-    if not armings:
+    armings, skipped = plan(traces.rounds, stages, rivals), _skipped(reach, traces)
+    if armings:
+        result.notes += (f"skipped {each}" for each in skipped)
+        result.allocations, result.scope = traces.allocations(), _scope(terrain, armings)
+    else:
         result.skip_reason = "; ".join(skipped) or "those stages have no site for those rivals"
-        return []
-    result.notes += (f"skipped {each}" for each in skipped)
-    result.allocations = traces.allocations()
+    return armings
+
+
+def _skipped(reach: Reach, traces: Traces) -> list[str]:
+    skipped = [f"the {x} victim: {why}" for x, why in traces.unsupported.items()]
+    if Rival.UNHOOK in reach.rivals and traces.no_unhook_rival:
+        skipped.append(f"the unhook rival: {traces.no_unhook_rival}")
+    if Rival.HOOK in reach.rivals and not traces.hooks_atomically:
+        skipped.append(
+            "two changes to one method at once: the adapter does not promise HOOKS_ATOMICALLY"
+        )
+    return skipped
+
+
+def _scope(terrain: Terrain, armings: Sequence[Arming]) -> Scope:
+    reach = terrain.reach
     swept = {(each.victim, each.step.stage, each.rival) for each in armings}
     is_whole = (
         set(reach.victims) == set(victim_names(terrain.target.registry))
         and reach.stages == tuple(Stage)
         and reach.rivals in ((Rival.GC,), OTHER_RIVALS)
     )
-    result.scope = Scope(set() if reach.skip else swept, bool(reach.skip) or not is_whole, {HAMMER})
-    return armings
+    return Scope(set() if reach.skip else swept, bool(reach.skip) or not is_whole, {HAMMER})
 
 
-def _add_coverage(result: Result, terrain: Terrain, traces: Traces) -> None:
-    path, reach = result.path or [], terrain.reach
-    if not result.findings:
-        _doubt_idle_rivals(result, path)
+def _add_coverage(result: Result, terrain: Terrain) -> None:
+    reach, reached = terrain.reach, (each.arming.site for each in result.path or ())
     sites = [x for x in terrain.by_id.values() if terrain.includes(x) and not is_ours(x)]
-    result.coverage = coverage_of(sites, (each.arming.site for each in path), terrain.left_out)
+    result.coverage = coverage_of(sites, reached, terrain.left_out)
     result.notes.append(str(result.coverage))
     if reach.stages != tuple(Stage) and not reach.stop_at_fault:
         result.notes.append(f"only these stages were swept: {', '.join(reach.stages)}")
-    if not terrain.target.trust_hammer:
-        result.doubts += (f"{gap}. {_TRUST}" for gap in _native_gaps(terrain, traces))
 
 
 def _doubt_idle_rivals(result: Result, path: Sequence[Probed]) -> None:

@@ -27,6 +27,7 @@ class Traces:
     can_remove: bool = True
     # Why the unhook rival does not apply.
     no_unhook_rival: str | None = None
+    hooks_atomically: bool = True
     # Why no breakpoint could be set.
     no_breakpoints: str | None = None
     # The build's native methods that were called, and in whose code no site was then reached.
@@ -76,6 +77,8 @@ def trace(terrain: Terrain, victims: Sequence[str], *, probed: bool = True) -> T
             traces.no_unhook_rival = "the framework cannot remove a hook"
         elif event.name == "unhooks-only-between-calls":
             traces.no_unhook_rival = "the adapter does not promise UNHOOKS_DURING_A_CALL"
+        elif event.name == "hooks-not-atomically":
+            traces.hooks_atomically = False
     _add_rounds(traces, terrain, {name: each for name, each in seen.items() if len(each) == 3})
     return traces
 

@@ -54,14 +54,15 @@ def test_a_rival_is_blocked_by_a_lock_and_by_nothing_else(project, wait):
 
 
 @pytest.mark.parametrize(("adapter", "is_spared"), [("lsplant", True), ("sample", False)])
-def test_no_unhook_in_mid_call_for_a_framework_that_does_not_promise_it(
+def test_a_framework_is_spared_the_races_that_it_does_not_promise_to_win(
     project, adapter, is_spared
 ):
-    words = ("--device=lab", "--victim=static", "--rival=unhook,stack", "--skip=libsample")
+    words = ("--device=lab", "--victim=static", "--rival=unhook,hook", "--skip=libsample")
 
     run = project.arthook("sweep", f"{field_aar()}[adapter={adapter}]", *words)
 
     assert ("does not promise UNHOOKS_DURING_A_CALL" in run.stdout) == is_spared, run
+    assert ("does not promise HOOKS_ATOMICALLY" in run.stdout) == is_spared
 
 
 @pytest.mark.slow

@@ -1,11 +1,12 @@
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_arthook.results.armings import Step
-from pytest_arthook.sweep.windows import find_windows
-from tests.support.made_up import path_of, seeded
+from pytest_arthook.results.armings import Arming, Effect, Probed, Step
+from pytest_arthook.sweep.windows import find_windows, without_passing_paths
+from tests.support.made_up import native_site, path_of, seeded, site
 
 
 def ids(path):
@@ -32,3 +33,18 @@ def test_a_window_of_the_first_call_is_not_split_by_the_later_ones():
     pairs = zip(path_of("..."), path_of("AA.", step=Step.FIRST_CALL), strict=True)
 
     assert ids([each for pair in pairs for each in pair]) == [[0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("where", "second_hit", "is_a_gap"),
+    [
+        (native_site(1), Effect.MOVED, False),
+        (native_site(1), Effect.NOT_REACHED, True),
+        (site(1), Effect.MOVED, True),
+    ],
+)
+def test_a_last_hit_that_does_not_come_again(where, second_hit, is_a_gap):
+    effects = {1: Effect.MOVED, 2: second_hit, 64: Effect.NOT_REACHED}
+    path = [Probed(Arming("static", Step.CALL, where, hit), x) for hit, x in effects.items()]
+
+    assert (path[-1] in without_passing_paths(path)) == is_a_gap

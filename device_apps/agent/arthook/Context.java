@@ -70,6 +70,11 @@ public final class Context {
         return hooks() && adapter.promises().contains(promise);
     }
 
+    /** An adapter that lists no promise at all has said nothing, and is spared no race. */
+    public boolean disclaims(Promise promise) {
+        return hooks() && !adapter.promises().isEmpty() && !promises(promise);
+    }
+
     /** Skips the case, or the scenario, unless the framework makes this promise. */
     public void require(Promise promise) {
         if (!promises(promise)) throw new Unsupported("the adapter does not promise " + promise);

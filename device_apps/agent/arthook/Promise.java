@@ -24,4 +24,6 @@ public enum Promise {
     HOOKS_CORE_INTERNALS,
     /** Its hooks run in a debuggable VM too. */
     WORKS_WHEN_DEBUGGABLE,
+    /** Two threads may hook or unhook the same method at the same time. */
+    HOOKS_ATOMICALLY,
 }

@@ -12,6 +12,6 @@ public final class HookRival implements Rival {
     @Override
     public int act(Scene scene, int actor) throws Throwable {
         scene.neighbour().install();
-        return scene.attempt(scene.subject::installSecond);
+        return scene.allowsASecondHook() ? scene.attempt(scene.subject::installSecond) : 0;
     }
 }

@@ -3,6 +3,7 @@ package arthook.stress;
 import arthook.Context;
 import arthook.Fault;
 import arthook.Heap;
+import arthook.Promise;
 import arthook.Subject;
 
 /** A fresh victim, brought to the step in which it is raced, and what each thread saw of it. */
@@ -38,6 +39,11 @@ public final class Scene {
 
     public Subject neighbour() {
         return neighbour;
+    }
+
+    /** Whether a rival may hook the method while the paused thread takes its step. */
+    public boolean allowsASecondHook() {
+        return step != Cycle.Step.INSTALL && step != Cycle.Step.REMOVE || !context.disclaims(Promise.HOOKS_ATOMICALLY);
     }
 
     /** For a change that a framework may refuse, as it may a second hook. */

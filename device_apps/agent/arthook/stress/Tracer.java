@@ -42,7 +42,8 @@ public final class Tracer implements Scenario, Cycle.Observer, Probe.Listener {
         }
         hasFields = context.flag("fields");
         hasBreakpoints = context.has("libraries") && allowsBreakpoints(() -> Trap.loadSites(context));
-        if (disclaims(context, Promise.UNHOOKS_DURING_A_CALL)) new Event("unhooks-only-between-calls").send();
+        if (context.disclaims(Promise.UNHOOKS_DURING_A_CALL)) new Event("unhooks-only-between-calls").send();
+        if (context.disclaims(Promise.HOOKS_ATOMICALLY)) new Event("hooks-not-atomically").send();
         Heap.makeRoom();
         String[] victims = context.list("victims");
         for (int victim = 0; victim < victims.length; victim++) {
@@ -113,13 +114,6 @@ public final class Tracer implements Scenario, Cycle.Observer, Probe.Listener {
 
     private void note(int site) {
         if (length++ < trace.length) trace[length - 1] = site;
-    }
-
-    /** An adapter that lists no promise at all has said nothing, and is spared nothing. */
-    private static boolean disclaims(Context context, Promise promise) {
-        boolean listsAny = false;
-        for (Promise each : Promise.values()) listsAny |= context.promises(each);
-        return listsAny && !context.promises(promise);
     }
 
     private static boolean allowsBreakpoints(Pause.Action need) throws Throwable {
