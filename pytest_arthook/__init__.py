@@ -24,13 +24,14 @@ if TYPE_CHECKING:
     from pytest_arthook.devices.app import App
     from pytest_arthook.devices.device import Device
     from pytest_arthook.devices.logcat import Logcat, LogLine
+    from pytest_arthook.plugin.comparing import Compare
     from pytest_arthook.plugin.markers import interleave, moving_gc_stress, reproduces
     from pytest_arthook.results.findings import Finding
     from pytest_arthook.results.judge import Answer, Grade
     from pytest_arthook.results.outcome import Outcome
     from pytest_arthook.results.record import Record
     from pytest_arthook.results.result import Result
-    from pytest_arthook.results.verdicts import Verdict
+    from pytest_arthook.results.verdicts import Comparison, Verdict
     from pytest_arthook.results.windows import Window
     from pytest_arthook.scenarios.moving_gc import StressFigures
     from pytest_arthook.scenarios.user_main import RunMain
@@ -43,7 +44,9 @@ __all__ = [
     "ArthookError",
     "BisectReport",
     "Build",
+    "Compare",
     "CompareReport",
+    "Comparison",
     "Crash",
     "Device",
     "ExplainedCrash",
@@ -93,13 +96,14 @@ _NAMES_IN = {
     "devices.app": "App",
     "devices.device": "Device",
     "devices.logcat": "LogLine Logcat",
+    "plugin.comparing": "Compare",
     "plugin.markers": "interleave moving_gc_stress reproduces",
     "results.findings": "Finding",
     "results.judge": "Answer Grade",
     "results.outcome": "Outcome",
     "results.record": "Record",
     "results.result": "Result",
-    "results.verdicts": "Verdict",
+    "results.verdicts": "Comparison Verdict",
     "results.windows": "Window",
     "scenarios.moving_gc": "StressFigures",
     "scenarios.user_main": "RunMain",

@@ -12,17 +12,16 @@ from pathlib import Path
 from typing_extensions import Unpack
 
 from pytest_arthook.agent.target import Target
-from pytest_arthook.agent.victims import chosen_victims
 from pytest_arthook.api.gate import Gate
 from pytest_arthook.api.options import BuildSource, Options, framework, listed, path_of
-from pytest_arthook.api.pairs import pair_units
+from pytest_arthook.api.pairs import pair_units, reach_of
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
 from pytest_arthook.compare.pair import DEFAULT_RUNS, Question
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.results.judge import NOTHING_EXPECTED
 from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
-from pytest_arthook.results.rivals import Rival, Stage, rivals_named, stages_named
+from pytest_arthook.results.rivals import Rival
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.scenarios import user_main
@@ -88,7 +87,7 @@ def sweep(
         gate = Gate(known, update=update_known)
         with session.rig([framework(build)]) as rig:
             gate.require_scenarios(rig.registry)
-            whole = _reach(rig, victims, rivals, stages, skip, exhaustive or known is not None)
+            whole = reach_of(rig, victims, rivals, stages, skip, exhaustive or known is not None)
             if site is not None and len(whole.rivals) > 1:
                 raise UsageError("--site takes one rival")
             # The GC's windows and the others' are those of two scenarios.
@@ -130,7 +129,7 @@ def compare(
         if specs[0].id == specs[1].id:
             specs = [replace(specs[0], name="repro"), replace(specs[1], name="fixed")]
         with session.rig(specs) as rig:
-            reach = _reach(rig, victims, rivals, stages, skip, exhaustive)
+            reach = reach_of(rig, victims, rivals, stages, skip, exhaustive)
             asked = Question(reach, Load(calls, threads, reach.victims[0]), window, runs)
             session.perform(rig, pair_units(rig, asked, listed(scenarios)))
     return CompareReport(tuple(session.records), problems=tuple(session.problems))
@@ -174,23 +173,6 @@ def run_main(
     with reporting(options) as session, session.rig([framework(build)]) as rig:
         _perform(session, rig, "run", user_main.MAIN, work)
     return Report(tuple(session.records), problems=tuple(session.problems))
-
-
-def _reach(
-    rig: Rig,
-    victims: Sequence[str] | None,
-    rivals: Sequence[str] | None,
-    stages: Sequence[str] | None,
-    skip: Sequence[str] | None,
-    exhaustive: bool,
-) -> Reach:
-    return Reach(
-        chosen_victims(rig.registry, listed(victims)),
-        stages_named(listed(stages)) or tuple(Stage),
-        rivals_named(listed(rivals)) or (Rival.GC,),
-        listed(skip),
-        exhaustive,
-    )
 
 
 def _perform(

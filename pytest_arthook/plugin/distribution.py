@@ -10,6 +10,12 @@ from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 
 _SLOTS = "arthook_slots"
+IS_REMOTE = "arthook_is_remote"
+
+
+def _is_local(specification: str) -> bool:
+    """As in `--tx 2*popen//python=...`. With `via`, it is a process of another host."""
+    return "popen" in specification.partition("//")[0] and "//via=" not in specification
 
 
 class Distribution:
@@ -34,7 +40,9 @@ class Distribution:
         self._is_controller = getattr(option, "dist", "no") != "no"
         if self._is_controller and option.dist == "load":
             option.dist = "loadgroup"
-        rig.assemble_labs()
+        # A worker on another host assembles its own.
+        if not self._is_controller or any(map(_is_local, option.tx)):
+            rig.assemble_labs()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
@@ -54,5 +62,6 @@ class Distribution:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput[IS_REMOTE] = not _is_local(str(node.gateway.spec))
         if self._is_controller:
             node.workerinput[_SLOTS] = [slot.to_json() for slot in self._rig().plan.slots]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pytest_arthook.devices.app import App
     from pytest_arthook.devices.device import Device
     from pytest_arthook.devices.logcat import Logcat
+    from pytest_arthook.plugin.comparing import Compare
     from pytest_arthook.plugin.trial import Trial
     from pytest_arthook.scenarios.moving_gc import StressFigures
     from pytest_arthook.scenarios.user_main import RunMain
@@ -51,6 +52,14 @@ def arthook_app(
     """`app`, under a name that no other plugin has."""
     with arthook_trial.installed_app() as installed:
         yield installed
+
+
+@pytest.fixture
+def arthook_compare(arthook_trial: "Trial", arthook_device: "Device") -> "Compare":
+    """`arthook_compare("repro", "fixed", scenario)` fails unless the second build is a fix."""
+    from pytest_arthook.plugin.comparing import Compare
+
+    return Compare(arthook_trial)
 
 
 @pytest.fixture

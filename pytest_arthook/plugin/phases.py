@@ -9,6 +9,7 @@ import pytest
 from pytest_arthook.core.errors import ArthookError, DeviceLost
 from pytest_arthook.core.text import printable
 from pytest_arthook.plugin.cases import case_of
+from pytest_arthook.plugin.distribution import IS_REMOTE
 from pytest_arthook.plugin.late_markers import ACTED_ON
 from pytest_arthook.plugin.markers import interleave_markers, stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
@@ -87,7 +88,8 @@ class Phases:
         record = self._record(item, report, error)
         if record.outlasts_a_retry:
             self._findings.setdefault(item.nodeid, record)
-        attach(record, report)
+        is_remote = getattr(item.config, "workerinput", {}).get(IS_REMOTE, False)
+        attach(record, report, with_files=is_remote)
         if call.when != "teardown":
             item.user_properties += properties(record).items()
             item.add_report_section(call.when, "stdout", attachment_lines(record))

@@ -38,7 +38,7 @@ class Reporting:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        record = attached(report)
+        record = attached(report, None if self._is_worker else self._path("arthook_results"))
         if record is None and report.failed and report.when not in ("setup", "call", "teardown"):
             subject = Subject(report.nodeid, "unknown")
             record = trouble_record(subject, "worker", report.longreprtext)

@@ -35,9 +35,11 @@ def _case(record: Record) -> Any:
     # junit-xml has properties on suites alone.
     facts = "".join(f"{key}: {value}\n" for key, value in properties(record).items())
     output = printable(attachment_lines(record)) + facts
-    case = junit_xml.TestCase(name, file or "arthook", round(record.duration_s, 3), stdout=output)
+    group = "arthook" if record.is_built_in else file
+    case = junit_xml.TestCase(name, group, round(record.duration_s, 3), stdout=output)
     # Never empty: junit-xml writes a failure with no text as a pass.
-    said = printable(f"{record.outcome}: {record.judgement.detail}"), printable(record.text)
+    lead = next((each.title for each in record.result.findings), record.judgement.detail)
+    said = printable(f"{record.outcome}: {lead}"), printable(record.text)
     if record.grade.status == "failed":
         case.add_failure_info(*said, record.outcome)
     elif record.grade.status == "error":

@@ -19,6 +19,8 @@ class Bucket:
     signature: str
     example: Finding
     seen_in: list[Record] = field(default_factory=list)
+    # One for each place.
+    titles: dict[str, None] = field(default_factory=dict)
 
     @property
     def count(self) -> int:
@@ -34,7 +36,9 @@ def buckets(records: Iterable[Record]) -> list[Bucket]:
         for finding in record.result.findings:
             # With no stack, a signature is only the outcome's name.
             key = finding.ending.signature, "" if finding.ending.crash else finding.method
-            found.setdefault(key, Bucket(key[0], finding)).seen_in.append(record)
+            bucket = found.setdefault(key, Bucket(key[0], finding))
+            bucket.seen_in.append(record)
+            bucket.titles[finding.title] = None
     return sorted(found.values(), key=lambda bucket: -bucket.count)
 
 
@@ -63,5 +67,6 @@ def closing_lines(records: Sequence[Record]) -> list[str]:
     lines = [f"{build:{widths[0]}}  {device:{widths[1]}}  {said}" for build, device, said in table]
     for bucket in buckets(records):
         where = f"{', '.join(bucket.where('build'))} on {', '.join(bucket.where('device'))}"
-        lines.append(printable(f"{bucket.count} x {bucket.signature} ({where})"))
+        lines += map(printable, bucket.titles)
+        lines.append(printable(f"  {bucket.count} x {bucket.signature} ({where})"))
     return lines

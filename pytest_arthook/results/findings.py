@@ -7,6 +7,7 @@ from pytest_arthook.crashes.diagnosis import LogFinding
 from pytest_arthook.crashes.stack import format_crash
 from pytest_arthook.results.interleaving import side_by_side
 from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.titles import title_of
 from pytest_arthook.results.windows import Window
 
 
@@ -27,9 +28,13 @@ class Finding:
     def summary(self) -> str:
         return f"{self.ending.outcome}: {self.ending.detail}"
 
+    @property
+    def title(self) -> str:
+        return title_of(self.ending, self.provocation, self.window)
+
     def explain(self) -> str:
         ending = self.ending
-        lines = [self.summary, f"provoked by: {self.provocation}"]
+        lines = [self.title, self.summary, f"provoked by: {self.provocation}"]
         if self.window is not None and not self.window.self_provoked:
             lines += [f"armed probe: {self.window.lead}", "", side_by_side(self.window)]
             lines += [] if ending.crash or ending.java_stack else [""]

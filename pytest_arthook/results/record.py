@@ -39,6 +39,20 @@ class Record:
         return self.result.scenario
 
     @property
+    def is_built_in(self) -> bool:
+        """It is of a command or of the suite, and not of a test that the user wrote."""
+        file, _, name = self.subject.test.rpartition("::")
+        return not file or (
+            file.endswith("test_conformance.py") and name.startswith("test_scenario[")
+        )
+
+    @property
+    def title(self) -> str:
+        subject = self.subject
+        is_plain = self.is_built_in and subject.build
+        return f"{self.name}: {subject.build} on {subject.device}" if is_plain else subject.test
+
+    @property
     def grade(self) -> Grade:
         return self.judgement.grade
 

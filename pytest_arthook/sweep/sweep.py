@@ -23,6 +23,7 @@ from pytest_arthook.sweep.trace import Traces, trace
 from pytest_arthook.sweep.windows import find_windows, without_passing_paths
 
 LISTED_SITES = 5
+_NOT_ATOMIC = "the adapter does not promise HOOKS_ATOMICALLY"
 _TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
 
 _WHY_UNPROVEN = {
@@ -109,9 +110,7 @@ def _skipped(reach: Reach, traces: Traces) -> list[str]:
     if Rival.UNHOOK in reach.rivals and traces.no_unhook_rival:
         skipped.append(f"the unhook rival: {traces.no_unhook_rival}")
     if Rival.HOOK in reach.rivals and not traces.hooks_atomically:
-        skipped.append(
-            "two changes to one method at once: the adapter does not promise HOOKS_ATOMICALLY"
-        )
+        skipped.append(f"two changes to one method at once: {_NOT_ATOMIC}")
     return skipped
 
 

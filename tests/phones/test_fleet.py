@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.peer.profiles import PROFILES
+from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST, wait_until
 
 # mkdir fails if another test is on the device.
@@ -80,6 +81,19 @@ def test_sharing_runs_each_test_once(project):
 
     assert list(run.outcomes.values()) == ["passed"] * 4
     assert len({each["serial"] for each in run.results.values()}) > 1
+
+
+@pytest.mark.usefixtures("three")
+def test_a_command_shares_its_scenarios(project):
+    words = ("--device=all", "--scenario=shapes", "--scenario=throws", "--share", "--json")
+
+    results = project.arthook("check", framework("rooted"), *words).json["scenarios"]
+
+    assert [(each["name"], each["outcome"]) for each in results] == [
+        ("shapes", "passed"),
+        ("throws", "passed"),
+    ]
+    assert results[0]["notes"][-1].count(",") == 2
 
 
 @pytest.mark.usefixtures("three")
