@@ -6,14 +6,21 @@ missing=
 command -v javac > /dev/null || missing=default-jdk-headless
 command -v mvn > /dev/null || missing="$missing maven"
 python3 -c 'import ensurepip' 2> /dev/null || missing="$missing python3-venv"
-for package in bubblewrap clang-14 debian-archive-keyring dpkg-dev lld-14 make mmdebstrap ${packages:-}; do
-  [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2> /dev/null)" = installed ] || missing="$missing $package"
+is_installed() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2> /dev/null)" = installed ]; }
+for package in bubblewrap debian-archive-keyring dpkg-dev make mmdebstrap ${packages:-}; do
+  is_installed "$package" || missing="$missing $package"
 done
-if [ -n "$missing" ]; then
-  echo "installing $missing"
+has_llvm=
+for llvm in 14 17; do is_installed clang-$llvm && is_installed lld-$llvm && has_llvm=yes; done
+if [ -n "$missing" ] || [ -z "$has_llvm" ]; then
   sudo=
   [ "$(id -u)" = 0 ] || sudo=sudo
   $sudo apt-get update -qq
+  if [ -z "$has_llvm" ]; then
+    apt-cache show clang-14 2> /dev/null | grep -q ^Version && llvm=14 || llvm=17
+    missing="$missing clang-$llvm lld-$llvm"
+  fi
+  echo "installing $missing"
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing > /dev/null
 fi
 
