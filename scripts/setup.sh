@@ -7,7 +7,7 @@ command -v javac > /dev/null || missing=default-jdk-headless
 command -v mvn > /dev/null || missing="$missing maven"
 python3 -c 'import ensurepip' 2> /dev/null || missing="$missing python3-venv"
 is_installed() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2> /dev/null)" = installed ]; }
-for package in bubblewrap debian-archive-keyring dpkg-dev make mmdebstrap ${packages:-}; do
+for package in bubblewrap debian-archive-keyring dpkg-dev make mmdebstrap qemu-user-static ${packages:-}; do
   is_installed "$package" || missing="$missing $package"
 done
 has_llvm=

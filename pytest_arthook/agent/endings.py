@@ -99,5 +99,7 @@ def _with_evidence(target: Target, ending: Ending, evidence: CrashEvidence | Non
     ending = replace(ending, crash=crash, tombstone=evidence.tombstone)
     if (said := crash.abort_message or "").startswith(_DEADLOCK):
         return replace(ending, outcome=Outcome.HUNG, detail=said.removeprefix(_DEADLOCK))
+    if ending.outcome is Outcome.HUNG and crash.abort_message:
+        ending = replace(ending, detail=f"ART hung as it aborted: {crash.abort_message}")
     ending = replace(ending, thread=crash.thread or "")
     return replace(ending, detail=ending.signature) if ending.outcome is Outcome.CRASHED else ending

@@ -11,6 +11,7 @@ from pytest_arthook.results.outcome import Ending, Outcome
 OF_A_STOP = "a time limit ran out while the process was stopped from outside"
 # ART's own limits, on suspending threads and on finalizers, go by the wall clock.
 _TIMED_OUT = re.compile(r"(?i)timed out|timeout")
+_COMPILER = "libart-compiler.so"
 # As debuggerd says it from Android 9.
 _SENDER = re.compile(r"^Fatal signal .*\(SI_\w+ from pid (\d+)")
 
@@ -29,7 +30,15 @@ def excused(ending: Ending, target: Target, transcript: Transcript, said: Sequen
         return replace(ending, outcome=Outcome.INCONCLUSIVE, detail=detail)
     if transcript.last("ready"):
         # Pine logs its absence at every start and does without, so it explains no later fault.
-        said = [line for line in said if "libart-compiler.so" not in line]
+        said = [line for line in said if _COMPILER not in line]
+    elif ending.outcome is Outcome.CRASHED and _names_the_compiler(target):
+        # Epic looks for it in silence, and crashes as it starts if it is not there.
+        said = [*said, _COMPILER]
     if gap := target.gap_in("\n".join([words, *said])):
         return replace(ending, outcome=Outcome.ERROR, detail=f"{gap}\n{ending.detail}")
     return ending
+
+
+def _names_the_compiler(target: Target) -> bool:
+    libraries = target.build.libraries(target.abi) if target.build else []
+    return any(_COMPILER.encode() in each.read_bytes() for each in libraries)

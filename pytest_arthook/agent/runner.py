@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pytest_arthook.agent.causes import as_crash
 from pytest_arthook.agent.endings import ending_after_loss, ending_of
 from pytest_arthook.agent.events import Transcript, listen
 from pytest_arthook.agent.excuses import OF_A_STOP, excused
@@ -136,21 +137,21 @@ def _with_log(
 ) -> Execution:
     said = Said((line for line in log if line.pid == transcript.pid), target.knowledge)
 
-    def completed(ending: Ending) -> Ending:
+    def completed(ending: Ending, case: str) -> Ending:
         if ending.outcome in (Outcome.PASSED, Outcome.SKIPPED):
             return ending
         if ending.outcome is Outcome.FAILED_TO_START:
             ending = replace(ending, warnings=said.warnings)
-        if ending.crash is not None and ending.outcome is Outcome.CRASHED:
+        if crash := as_crash(ending):
             hooked = target.build is not None
-            known = replace(facts, collector=said.collector, has_jit=target.has_jit)
+            known = replace(facts, collector=said.collector, has_jit=target.has_jit, case=case)
             diagnosis = target.knowledge.diagnose(
-                ending.crash, log=said.messages, hooked=hooked, run=known
+                crash, log=said.messages, hooked=hooked, run=known
             )
             ending = replace(ending, diagnosis=diagnosis)
         return excused(replace(ending, log=log.text()), target, transcript, said.messages)
 
-    cases = tuple(completed(event.ending()) for event in transcript.named("case-end"))
-    return Execution(
-        transcript, completed(ending), said.collector, said.findings, log.lost, cases=cases
-    )
+    names = [event.text("name") for event in transcript.named("case")]
+    cases = tuple(map(completed, (x.ending() for x in transcript.named("case-end")), names))
+    last = completed(ending, "".join(names[len(cases) :]))
+    return Execution(transcript, last, said.collector, said.findings, log.lost, cases=cases)

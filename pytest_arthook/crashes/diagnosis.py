@@ -53,6 +53,8 @@ class RunFacts:
     has_references: bool | None = None
     # install, call or remove.
     stage: str | None = None
+    # The name of a scenario's case.
+    case: str | None = None
 
 
 @dataclass(frozen=True)

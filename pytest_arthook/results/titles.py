@@ -2,6 +2,7 @@
 
 import re
 
+from pytest_arthook.crashes.frames import JAVA_FRAME
 from pytest_arthook.crashes.stack import bare_name
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.places import place
@@ -21,7 +22,6 @@ _GIVES = {
     Outcome.BAD_PACKAGE: "a flaw in the package",
     Outcome.FAILED_TO_START: "a failure to start",
 }
-_JAVA_FRAME = re.compile(r"^\s*at ([\w$.]+\.[\w$<>]+)\(([^)]*)\)", re.M)
 # The platform's classes and ours. The samples stand for a user's.
 _NOT_THEIRS = re.compile(
     r"(?:java|javax|sun|dalvik|libcore|android|com\.android\.internal)\.|arthook\.(?!sample\.)"
@@ -39,9 +39,10 @@ def title_of(ending: Ending, provocation: str, window: Window | None) -> str:
 
 
 def _own_frame(ending: Ending) -> str | None:
-    for frame in ending.crash.frames if ending.crash else ():
-        if found := _THEIR_LIBRARY.fullmatch(frame.module or ""):
-            library = found[0].rpartition("/")[2]
+    crash = ending.crash if ending.outcome is Outcome.CRASHED else None
+    for frame in crash.frames if crash else ():
+        if _THEIR_LIBRARY.fullmatch(frame.module or ""):
+            library = (frame.module or "").rpartition("/")[2]
             source = f"{frame.file.rpartition('/')[2]}:{frame.line}" if frame.file else library
             return (
                 f"{bare_name(frame)} ({source})"
@@ -49,7 +50,7 @@ def _own_frame(ending: Ending) -> str | None:
                 else f"{library}+{frame.pc or 0:#x}"
             )
     # The last cause is the first thing that went wrong.
-    for name, source in _JAVA_FRAME.findall(ending.java_stack.rpartition("Caused by: ")[2]):
+    for name, source in JAVA_FRAME.findall(ending.java_stack.rpartition("Caused by: ")[2]):
         if not _NOT_THEIRS.match(name):
             return f"{'.'.join(name.split('.')[-2:])} ({source})"
     return None

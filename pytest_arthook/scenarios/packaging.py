@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.crashes.diagnosis import Diagnosis
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import Result
@@ -22,6 +23,15 @@ _MACHINES = {
 }
 # Many phones no longer run 32-bit code at all.
 _64_BIT_OF = {"armeabi-v7a": "arm64-v8a", "armeabi": "arm64-v8a", "x86": "x86_64"}
+_NEEDS_SMALL_PAGES = "so it does not load where pages are 16 KB"
+_RELINK = "Link it with -Wl,-z,max-page-size=16384"
+_SMALL_PAGES = Diagnosis(
+    "linked-for-small-pages",
+    "the linker laid the library out for pages of 4 KB",
+    _RELINK,
+    "high",
+    "the alignment in the library's program headers",
+)
 
 
 def check_packaging(build: Build) -> Result:
@@ -29,9 +39,9 @@ def check_packaging(build: Build) -> Result:
     if not build.abis:
         result.skip_reason = "it has no native library"
     for place, problem in _problems(build):
-        result.add(
-            Finding(Ending(Outcome.BAD_PACKAGE, problem), place, "reading the AAR", provoked=False)
-        )
+        cause = _SMALL_PAGES if _NEEDS_SMALL_PAGES in problem else None
+        ending = Ending(Outcome.BAD_PACKAGE, problem, diagnosis=cause)
+        result.add(Finding(ending, place, "reading the AAR", provoked=False))
     return result
 
 
@@ -59,8 +69,5 @@ def _problem_with(build: Build, abi: str, name: str) -> str | None:
     if library.machine != _MACHINES[abi]:
         return f"was built for {library.machine}"
     if abi in _64_BIT_OF.values() and library.alignment < LARGE_PAGE_BYTES:
-        return (
-            f"is aligned to {library.alignment} bytes, so it does not load where pages are 16 KB. "
-            "Link it with -Wl,-z,max-page-size=16384"
-        )
+        return f"is aligned to {library.alignment} bytes, {_NEEDS_SMALL_PAGES}. {_RELINK}"
     return None

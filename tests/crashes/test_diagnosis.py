@@ -30,8 +30,8 @@ def aborted(message):
     return crash("abort", "SIGABRT", abort_message=message)
 
 
-def thrown(exception, message):
-    return Crash("java", exception=f"java.lang.{exception}", cause=message)
+def thrown(exception, message, **facts):
+    return Crash("java", exception=f"java.lang.{exception}", cause=message, **facts)
 
 
 def name_of(crash, **context):
@@ -40,7 +40,7 @@ def name_of(crash, **context):
 
 
 def run_for(name):
-    return RunFacts(rival="gc", has_references=name == "stale-raw-reference")
+    return RUNS.get(name) or RunFacts(rival="gc", has_references=name == "stale-raw-reference")
 
 
 def in_moved(stack, field):
@@ -64,6 +64,15 @@ ELSEWHERE = {"frames": frames("@/lib64/libnotes.so")}
 IN_PINE = "@/lib/libpine.so < art_quick_generic_jni_trampoline"
 IN_APP = {"frames": frames("@/lib/libnotes.so < art_quick_generic_jni_trampoline")}
 NOT_MOVED = {"code": "SEGV_MAPERR"}
+RUNS = {
+    "live-before-it-is-whole": RunFacts(rival="call", stage="install"),
+    "unhooked-between-check-and-use": RunFacts(rival="unhook"),
+    "dispatch-calls-the-hooked-method": RunFacts(case="Integer.valueOf"),
+    "backup-misses-register-natives": RunFacts(case="a native method registered after its hook"),
+    "boolean-read-with-its-neighbours": RunFacts(case="static narrow types on the stack"),
+}
+NULL_BACKUP = "invoke 'java.lang.reflect.Method.invoke(Object)' on a null object reference"
+TRUE = "the callback's arguments: number 11 is true, not false"
 # For each `when` in order: a crash that it matches, and a change after which it must not.
 CASES = {
     "stale-declaring-class": [
@@ -199,6 +208,38 @@ CASES = {
         (in_moved(INVOKE, 4), NOT_MOVED),
         (in_moved(IN_PINE, 0), IN_APP),
         (crash(IN_PINE), IN_APP),
+    ],
+    "live-before-it-is-whole": [
+        (thrown("NullPointerException", "", thread="arthook-rival"), {"thread": "main"}),
+        (replace(aborted("jlr_method == null"), thread="arthook-rival"), {"thread": "main"}),
+        (thrown("NullPointerException", NULL_BACKUP, thread="arthook-caller-1"), {"cause": ""}),
+    ],
+    "unhooked-between-check-and-use": [
+        (thrown("NullPointerException", "", thread="main"), {"thread": "arthook-rival"}),
+        (
+            thrown(
+                "ArrayIndexOutOfBoundsException", "length=0; index=0", frames=frames("P.handleCall")
+            ),
+            ELSEWHERE,
+        ),
+    ],
+    "spin-lock-against-suspension": [
+        (
+            Crash("java", exception="hung", cause="a caller spins where ART cannot suspend it"),
+            {"cause": "no progress"},
+        )
+    ],
+    "dispatch-calls-the-hooked-method": [
+        (thrown("StackOverflowError", ""), {"exception": "java.lang.Error"})
+    ],
+    "backup-misses-register-natives": [
+        (thrown("UnsatisfiedLinkError", "No implementation found"), {"cause": "dlopen failed"})
+    ],
+    "boolean-read-with-its-neighbours": [
+        (
+            Crash("java", exception="wrong-value", cause=TRUE),
+            {"cause": f"{TRUE}; number 12 is false, not true"},
+        )
     ],
     "stale-class-or-object": [
         (in_moved("MterpCheckCast", 4), {"fault_addr": 0x7F12DC89C4}),

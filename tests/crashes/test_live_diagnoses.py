@@ -117,13 +117,17 @@ def test_a_fault_gets_its_own_cause_or_none(project, name):
     assert (finding["outcome"], finding["diagnosis"]) == ("crashed", diagnosis), finding["text"]
 
 
-# The others have no crash, or one that says nothing of its cause.
+# The others end in a way that says nothing of its cause.
 CAUSES = {
     "java-raw-receiver": {"stale-raw-reference"},
     "java-raw-result": {"stale-class-or-object"},
     "native-raw-jni": {"stale-class-or-object"},
     "ctor-window": {"stale-declaring-class"},
     "a GC between a load and a store": {"stale-declaring-class"},
+    "unhook-toctou": {"unhooked-between-check-and-use"},
+    "live before its listener is stored": {"live-before-it-is-whole"},
+    "a spin lock held in Java": {"spin-lock-against-suspension"},
+    "a spin lock held in C": {"spin-lock-against-suspension"},
 }
 
 

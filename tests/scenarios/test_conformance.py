@@ -61,6 +61,17 @@ COMPILED = {
     "native-runs-as-target": ("pine", "core-library", "a native method that throws"),
     "intrinsic-stays-compilable": ("pine", "core-internals", "a hot intrinsic"),
 }
+# The others get no diagnosis, and none may get another's.
+CAUSES = {
+    "global-ref-per-call": {"global-reference-leak"},
+    "weak-registry": {"stale-class-in-native-method"},
+    "boxes-with-value-of": {"dispatch-calls-the-hooked-method"},
+    "loads-classes-in-dispatch": {"dispatch-calls-the-hooked-method"},
+    "stale-jni-entry": {"backup-misses-register-natives"},
+    "weak-ref-per-argument": {"weak-global-leak"},
+    "backup-outside-heap": {"stale-declaring-class"},
+    "native-runs-as-target": {"trampoline-without-method-header"},
+}
 SCENARIOS = [
     "shapes",
     "method-kinds",
@@ -99,6 +110,7 @@ def runs_of(table, names):
 def failed_cases(results, table, name):
     [run] = runs_of(table, [name])
     assert results[run]["grade"] == "finding", results[run]["text"] or results[run]["detail"]
+    assert {x["diagnosis"] for x in results[run]["findings"]} - {None} <= CAUSES.get(name, set())
     return [each["method"] for each in results[run]["findings"]]
 
 

@@ -37,8 +37,22 @@ public final class Recorder implements Callback {
 
     public static void expect(String what, Object actual, Object expected) {
         if (!Objects.deepEquals(actual, expected)) {
-            throw Fault.wrongValue(what + ": " + shown(actual) + ", not " + shown(expected));
+            throw Fault.wrongValue(what + ": " + difference(actual, expected));
         }
+    }
+
+    private static String difference(Object actual, Object expected) {
+        if (!(actual instanceof Object[] && expected instanceof Object[]) || ((Object[]) actual).length != ((Object[]) expected).length) {
+            return shown(actual) + ", not " + shown(expected);
+        }
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < ((Object[]) actual).length; i++) {
+            Object got = ((Object[]) actual)[i];
+            Object sent = ((Object[]) expected)[i];
+            if (Objects.deepEquals(got, sent)) continue;
+            text.append(text.length() == 0 ? "number " : "; number ").append(i + 1).append(" is " + shown(got) + ", not " + shown(sent));
+        }
+        return text.toString();
     }
 
     private static String shown(Object value) {
