@@ -71,7 +71,8 @@ def compile_program(sources: Sequence[Path], against: Path | None = None) -> Pro
 
     def make(out: Path) -> None:
         classpath = [agent_program().classes, *([against] if against else [])]
-        compile_texts(texts, out / "classes.jar", classpath)
+        is_ours = all(source.is_relative_to(device_app()) for source in sources)
+        compile_texts(texts, out / "classes.jar", classpath, is_ours=is_ours)
         _dex(out / "classes.jar", out, classpath)
 
     texts = [(source.name, read_source(source)) for source in sources]
@@ -81,8 +82,10 @@ def compile_program(sources: Sequence[Path], against: Path | None = None) -> Pro
     )
 
 
-def compile_texts(texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequence[Path]) -> None:
-    """Each is a file's name and its Java."""
+def compile_texts(
+    texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequence[Path], *, is_ours: bool = False
+) -> None:
+    """Each is a file's name and its Java. Ours needs no more than the oldest Android's API."""
     scratch = jar.with_suffix(".work")
     files = [scratch / str(number) / name for number, (name, _) in enumerate(texts)]
     for file, (name, text) in zip(files, texts, strict=True):
@@ -91,7 +94,7 @@ def compile_texts(texts: Sequence[tuple[str, str]], jar: Path, classpath: Sequen
         file.parent.mkdir(parents=True)
         file.write_text(text, encoding="utf-8")
     try:
-        platform = jvm.android_jars_for(text for _, text in texts)
+        platform = jvm.android_jars_for([] if is_ours else (text for _, text in texts))
         jvm.javac(files, scratch / "classes", [*classpath, *platform])
     except BuildError as error:
         raise BuildError(re.sub(rf"{re.escape(str(scratch))}.\d+.", "", str(error))) from None

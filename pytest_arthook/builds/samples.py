@@ -48,7 +48,7 @@ def layered_aar(layers: Sequence[Path]) -> Path:
         ]
         content = out / "content"
         content.mkdir()
-        compile_texts(java, content / "classes.jar", [])
+        compile_texts(java, content / "classes.jar", [], is_ours=True)
         for abi in native.TARGETS:
             sources = [file for file in files.values() if file.suffix == ".c"]
             native.compile_library(
