@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, labs, probes, pytest_runs, verdicts
+from benchmarks import growth, jobs, labs, probes, pytest_runs, verdicts
 from pytest_arthook.core.errors import ArthookError
 
 PARTS = {
@@ -21,6 +21,10 @@ PARTS = {
             verdicts.pine_searched,
             probes.window,
             probes.blocked,
+            probes.probe,
+            probes.sites,
+            jobs.two_labs,
+            jobs.counts,
             labs.boot_image,
         ),
     )

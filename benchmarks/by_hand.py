@@ -20,12 +20,12 @@ from pytest_arthook.devices.device import Device
 from pytest_arthook.scenarios.java import run_scenario
 
 # Short, as a broken build can hang, and nothing watches a VM that is started by hand.
-TIMEOUT_S = 300
+TIMEOUT_S = 90
 BASELINE = Scenario("baseline", Path(__file__).with_name("Baseline.java"), timeout_s=TIMEOUT_S)
 
 
-def floor_of(target: Target, work: Callable[[Target], object]) -> Callable[[], list[int]]:
-    """Does the work once. What it returns starts the same VMs by hand and gives their statuses."""
+def floor_of(target: Target, work: Callable[[Target], object]) -> Callable[[], list[bool]]:
+    """Does the work once. What it returns starts the same VMs by hand, and says which passed."""
     scripts = []
 
     def recording(device: Device, launch: Launch) -> AbstractContextManager[AgentProcess]:
@@ -33,14 +33,19 @@ def floor_of(target: Target, work: Callable[[Target], object]) -> Callable[[], l
         scripts.append(" ".join([*(f"{k}={v}" for k, v in env.items()), shlex.join(argv)]))
         return under_app_process(device, launch)
 
-    def adb_shell(script: str) -> int:
+    def adb_shell(script: str) -> bool:
         env = {**os.environ, "ADB_SERVER_SOCKET": target.device.server.address}
-        command = ["adb", "shell", script]
-        return subprocess.run(command, env=env, capture_output=True, timeout=TIMEOUT_S).returncode
+        command = ["adb", "shell", f"echo $$; exec env {script}"]
+        try:
+            said = subprocess.run(command, env=env, capture_output=True, timeout=TIMEOUT_S).stdout
+        except subprocess.TimeoutExpired as hang:
+            target.device.shell(f"kill -9 {int((hang.stdout or b'').split()[0])}", check=False)
+            return False
+        return b'"event":"end","outcome":"passed"' in said
 
     work(replace(target, launcher=recording))
     return lambda: list(map(adb_shell, scripts))
 
 
-def baseline_of(target: Target) -> Callable[[], list[int]]:
+def baseline_of(target: Target) -> Callable[[], list[bool]]:
     return floor_of(target, lambda on: run_scenario(on, BASELINE))

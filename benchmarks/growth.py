@@ -25,12 +25,17 @@ def classes(scratch: Path) -> Iterator[Figure]:
         return f"sample:fixed,{scratch / f'{count}.jar'}"
 
     few, many = with_classes(500), with_classes(5000)
-    times = [seconds(partial(arthook, "sweep", each, "--device=lab")) for each in (many, few)]
+    times = [
+        seconds(partial(arthook, "sweep", each, "--device=lab", "--victim=static"))
+        for each in (many, few)
+    ]
     yield ratio("a first `sweep` with 5,000 more classes / with 500", times[0], times[1], 10)
 
     with running_lab(LABS["lab"]) as lab:
         env = {**os.environ, "ADB_SERVER_SOCKET": lab.server.address}
-        again = partial(python, "-m", "pytest_arthook", "sweep", few, "--device=all", env=env)
+        again = partial(
+            python, "-m", "pytest_arthook", "sweep", few, "--device=all", "--victim=static", env=env
+        )
         again()
         lab.shell("touch /data/mark")
         dexed = again().count("dexing")

@@ -1,7 +1,6 @@
 """What a verdict costs, against the floor and the baseline."""
 
 import os
-import signal
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -15,21 +14,23 @@ from pytest_arthook.sweep.reach import Reach
 from pytest_arthook.sweep.sweep import sweep
 
 FURTHER_TESTS = 10
-# An agent that passes ends itself with SIGKILL, so not every status but 0 is a crash.
-CRASHED = {128 + each for each in (signal.SIGILL, signal.SIGABRT, signal.SIGBUS, signal.SIGSEGV)}
 # What the baseline is after: the Java of a static and an instance method.
 IN_JAVA = ("--victim=static", "--victim=instance", "--skip=libsample")
 
 
 def compare(scratch: Path) -> Iterator[Figure]:
-    ours = partial(arthook, "compare", "sample:repro", "sample:fixed", "--device=lab", *IN_JAVA)
-    ours()
-    statuses: list[int] = []
+    whole = partial(arthook, "compare", "sample:repro", "sample:fixed", "--device=lab")
+    narrowed = partial(whole, *IN_JAVA)
+    narrowed()
+    passes: list[bool] = []
     with open_target("lab", "sample:repro") as target:
         baseline = baseline_of(target)
-        ours_s, baseline_s = medians(ours, lambda: statuses.extend(baseline()))
-    name = f"`compare` of the samples, narrowed / the baseline on the repro ({_found(statuses)})"
-    yield ratio(name, ours_s, baseline_s, 1)
+        whole_s, narrowed_s, baseline_s = medians(
+            whole, narrowed, lambda: passes.extend(baseline())
+        )
+    name = f"`compare` of the samples / the baseline on the repro, {_found(passes)}"
+    yield ratio(name, whole_s, baseline_s, 5)
+    yield ratio("the same, narrowed", narrowed_s, baseline_s, 1)
 
 
 def further_tests(scratch: Path) -> Iterator[Figure]:
@@ -68,18 +69,16 @@ def pine(scratch: Path) -> Iterator[Figure]:
 
 def pine_window(scratch: Path) -> Iterator[Figure]:
     said: list[str] = []
-    statuses: list[int] = []
+    passes: list[bool] = []
     sweeping = partial(arthook, "sweep", _pine(), "--device=lab:arm64", status=1)
     with open_target("lab:arm64", _pine()) as target:
         baseline = baseline_of(target)
         ours_s, baseline_s = medians(
             lambda: said.append(sweeping("--victim=static", "--stage=call")),
-            lambda: statuses.extend(baseline()),
+            lambda: passes.extend(baseline()),
         )
     found = sum("Pine.callBackupMethod" in each for each in said)
-    name = (
-        f"finding Pine's window (in {found} of {ROUNDS} runs) / the baseline ({_found(statuses)})"
-    )
+    name = f"finding Pine's window (in {found} of {ROUNDS} runs) / the baseline, {_found(passes)}"
     yield ratio(name, ours_s, baseline_s)
 
 
@@ -87,13 +86,13 @@ def pine_searched(scratch: Path) -> Iterator[Figure]:
     sweeping = partial(arthook, "sweep", _pine(), "--device=lab:arm64", status=1)
     sweeping("--victim=static", "--stage=call")
     searched_s, exhaustive_s = medians(sweeping, partial(sweeping, "--exhaustive"), rounds=1)
-    yield ratio("`sweep` of Pine / with `--exhaustive`", searched_s, exhaustive_s, 0.5)
+    yield ratio("the default `sweep` of Pine / with `--exhaustive`", searched_s, exhaustive_s, 0.5)
 
 
 def _pine() -> str:
     return os.getenv("ARTHOOK_TEST_PINE") or "top.canyie.pine:core:0.3.0"
 
 
-def _found(statuses: list[int]) -> str:
-    crashes = sum(status in CRASHED for status in statuses)
-    return f"crashed in {crashes} of {len(statuses)} runs"
+def _found(passes: list[bool]) -> str:
+    """A wrong value and a hang count, as a crash does."""
+    return f"which found a fault in {passes.count(False)} of {len(passes)} runs"

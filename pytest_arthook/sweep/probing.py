@@ -17,8 +17,11 @@ from pytest_arthook.sweep.progress import Progress
 from pytest_arthook.sweep.reach import Terrain
 from pytest_arthook.sweep.search import Search, split
 
-# Every victim stays loaded, so each GC in a process is slower than the last.
-MOST_ARMINGS_PER_PROCESS = 200
+# Every victim stays loaded, so each GC in a process is slower than the last: on `lab`, twice as
+# slow after 50 probes. About here a new process becomes the cheaper.
+MOST_ARMINGS_PER_PROCESS = 80
+# Short enough to keep several devices busy, and long enough to fill most processes.
+ARMINGS_PER_STRETCH = 3 * MOST_ARMINGS_PER_PROCESS
 _BEGAN, _ENDED = "rival-began", "rival-ended"
 
 
@@ -35,7 +38,7 @@ class Probing:
 
     def arm(self, armings: Sequence[Arming]) -> list[Probed]:
         target, reach, progress = self.terrain.target, self.terrain.reach, Progress(len(armings))
-        pieces = [armings] if reach.stop_at_fault else split(armings, MOST_ARMINGS_PER_PROCESS)
+        pieces = [armings] if reach.stop_at_fault else split(armings, ARMINGS_PER_STRETCH)
         stretches = [_Stretch(self.terrain, each, progress) for each in pieces]
         try:
             list(target.spread([(target, each.arm) for each in stretches]))

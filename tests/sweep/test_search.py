@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_arthook.results.armings import Effect
-from pytest_arthook.sweep.search import Search
+from pytest_arthook.sweep.search import Search, split
 from pytest_arthook.sweep.windows import find_windows
 from tests.support.made_up import path_of, seeded
 
@@ -57,3 +57,10 @@ def test_two_faults_side_by_side_are_told_apart():
     path, deaths = searched("A" * 40 + "B" * 60 + ".")
 
     assert ([len(each.sites) for each in find_windows(path)], deaths < 20) == ([40, 60], True)
+
+
+def test_a_split_keeps_each_victims_stage_whole_and_the_order():
+    paths = [path_of("." * 3), path_of("." * 2, "instance"), path_of("." * 9, "super")]
+    first, second, third = ([each.arming for each in path] for path in paths)
+
+    assert split(first + second + third, 5) == [first + second, third]

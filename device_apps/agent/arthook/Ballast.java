@@ -8,16 +8,25 @@ package arthook;
  * fails at once, where a small slide would leave it pointing at some other object.
  */
 final class Ballast {
-    /** From 12 KB an array goes to the large-object space, which never moves. */
-    private static final int PIECE_BYTES = 8 * 1024;
-    private static final int PIECES_PER_SLICE = 128;
+    private static final int SLICE_BYTES = 1024 * 1024;
+    /** From 12 KB an array of bytes goes to the large-object space, which never moves. */
+    private static final int BYTES_IN_A_PIECE = 8 * 1024;
+    /** One of references never does, so it can be longer, and then few of its pages are touched. */
+    private static final int REFERENCES_IN_A_PIECE = 15 * 1024;
 
-    private final byte[][] pieces;
+    private final Object[] pieces;
+    private final int piecesPerSlice;
     private int dropped;
 
     Ballast(int slices) {
-        pieces = new byte[slices * PIECES_PER_SLICE][];
-        for (int i = 0; i < pieces.length; i++) pieces[i] = new byte[PIECE_BYTES];
+        // A GC has to read the references in each slice that is left, and a single one leaves none.
+        boolean ofReferences = slices == 1;
+        int pieceBytes = ofReferences ? 4 * REFERENCES_IN_A_PIECE : BYTES_IN_A_PIECE;
+        piecesPerSlice = (SLICE_BYTES + pieceBytes - 1) / pieceBytes;
+        pieces = new Object[slices * piecesPerSlice];
+        for (int i = 0; i < pieces.length; i++) {
+            pieces[i] = ofReferences ? new Object[REFERENCES_IN_A_PIECE] : new byte[BYTES_IN_A_PIECE];
+        }
     }
 
     boolean isEmpty() {
@@ -25,7 +34,7 @@ final class Ballast {
     }
 
     void dropSlice() {
-        int end = Math.min(dropped + PIECES_PER_SLICE, pieces.length);
+        int end = Math.min(dropped + piecesPerSlice, pieces.length);
         while (dropped < end) pieces[dropped++] = null;
     }
 }
