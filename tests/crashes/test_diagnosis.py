@@ -63,6 +63,7 @@ JIT, GC, MARK = "Jit thread pool", "HeapTaskDaemon", "art::gc::collector::Copyin
 ELSEWHERE = {"frames": frames("@/lib64/libnotes.so")}
 IN_PINE = "@/lib/libpine.so < art_quick_generic_jni_trampoline"
 IN_APP = {"frames": frames("@/lib/libnotes.so < art_quick_generic_jni_trampoline")}
+STORES = "artIsAssignableFromCode < art_quick_aput_obj"
 NOT_MOVED = {"code": "SEGV_MAPERR"}
 RUNS = {
     "live-before-it-is-whole": RunFacts(rival="call", stage="install"),
@@ -147,7 +148,13 @@ CASES = {
         (crash(fault_addr=0, log=("Failed to init lsplant",)), {"log": ()}),
     ],
     "jit-compiles-hooked-intrinsic": [(crash("art::Add(int)", thread=JIT), {"thread": "main"})],
-    "stale-profiling-info": [(crash("art::ProfilingInfo::AddInvokeInfo"), ELSEWHERE)],
+    "stale-profiling-info": [
+        (crash("art::ProfilingInfo::AddInvokeInfo"), ELSEWHERE),
+        (
+            crash("art::jit::JitCodeCache::IsMethodBeingCompiled", fault_addr=0x1001F),
+            {"fault_addr": 8},
+        ),
+    ],
     "jit-code-freed-under-backup": [
         (
             crash("art::ArtMethod::PrettyMethod(bool)", log=("Do full code cache collection",)),
@@ -208,10 +215,19 @@ CASES = {
         (in_moved(INVOKE, 4), NOT_MOVED),
         (in_moved(IN_PINE, 0), IN_APP),
         (crash(IN_PINE), IN_APP),
+        (crash(f"{STORES} < Entry.handleBridge"), {"frames": frames(f"{STORES} < App.save")}),
     ],
     "live-before-it-is-whole": [
         (thrown("NullPointerException", "", thread="arthook-rival"), {"thread": "main"}),
-        (replace(aborted("jlr_method == null"), thread="arthook-rival"), {"thread": "main"}),
+        (
+            crash(
+                "art::JNI::FromReflectedMethod",
+                "SIGABRT",
+                abort_message="jlr_method == null",
+                thread="arthook-rival",
+            ),
+            {"thread": "main"},
+        ),
         (thrown("NullPointerException", NULL_BACKUP, thread="arthook-caller-1"), {"cause": ""}),
     ],
     "unhooked-between-check-and-use": [
@@ -244,6 +260,7 @@ CASES = {
     "stale-class-or-object": [
         (in_moved("MterpCheckCast", 4), {"fault_addr": 0x7F12DC89C4}),
         (crash(INVOKE), {"signal": "SIGFPE"}),
+        (crash("art::gc::collector::MarkCompact::ScanObject"), ELSEWHERE),
     ],
 }
 each_case = pytest.mark.parametrize(
