@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/arthook.yml, set the three values under `env`, and set the
+# Copy this to .github/workflows/arthook.yml, set the four values under `env`, and set the
 # repository variable ARTHOOK_SOURCE to what pip should install: git+URL@COMMIT.
 name: arthook
 on: pull_request
@@ -10,11 +10,13 @@ env:
   GRADLE_TASK: ":core:assembleRelease"
   AAR: core/build/outputs/aar/core-release.aar
   UNSTRIPPED: core/build/intermediates/cxx
+  # Made with `arthook check AAR --device lab:art14-arm64 --known FILE --update-known`. Optional.
+  KNOWN: arthook-known.json
 
 jobs:
-  compare:
+  check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
@@ -33,10 +35,8 @@ jobs:
         with:
           python-version: "3.12"
 
-      - name: Build both commits
-        run: |
-          (cd base && ./gradlew "$GRADLE_TASK")
-          (cd head && ./gradlew "$GRADLE_TASK")
+      - name: Build
+        run: cd head && ./gradlew "$GRADLE_TASK"
 
       - name: Install pytest-arthook
         id: install
@@ -71,17 +71,22 @@ jobs:
           path: lab.tar.gz
           key: arthook-${{ steps.install.outputs.lab }}
 
-      - name: Compare
-        # `not-reproduced` means that neither commit has a fault. If yours has windows that are
-        # to stay open for now, add --window, or gate on `arthook check --known` instead.
+      - name: Check
         run: |
-          mkdir -p arthook-results
-          arthook compare "base=base/$AAR" "head=head/$AAR" --device lab:art14-arm64 \
+          known=()
+          if [ -e "head/$KNOWN" ]; then known=(--known "head/$KNOWN"); fi
+          arthook check "head=head/$AAR" --device lab:art14-arm64 --symbols "head/$UNSTRIPPED" \
+            "${known[@]}" --junit arthook-results/junit.xml --html arthook-results/report.html
+
+      - name: Show what was fixed
+        # It only informs, as findings that are left make the verdict `not-fixed`.
+        run: |
+          if [ ! -e "base/$KNOWN" ] || cmp -s "base/$KNOWN" "head/$KNOWN"; then exit 0; fi
+          (cd base && ./gradlew "$GRADLE_TASK")
+          arthook compare "base=base/$AAR" "head=head/$AAR" --device lab:art14-arm64 --scenario all \
             --symbols "base/$UNSTRIPPED" --symbols "head/$UNSTRIPPED" \
-            --junit arthook-results/junit.xml --html arthook-results/report.html \
-            --json > arthook-results/verdict.json || true
+            --html arthook-results/comparison.html --json > arthook-results/verdict.json || true
           jq -r '.error // (.windows[] | "\(.verdict): \(.subject): \(.reason)")' arthook-results/verdict.json
-          jq -e '.verdict == "fixed" or .verdict == "not-reproduced"' arthook-results/verdict.json
 
       - uses: mikepenz/action-junit-report@v5
         if: ${{ !cancelled() }}
