@@ -18,7 +18,7 @@ PARTS = {
             pytest_runs.rack,
             verdicts.pine,
             verdicts.pine_window,
-            verdicts.pine_searched,
+            verdicts.pine_default,
             probes.window,
             probes.blocked,
             probes.probe,

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.by_hand import baseline_of, floor_of
-from benchmarks.measure import ROUNDS, Figure, arthook, medians, python, ratio
+from benchmarks.measure import ROUNDS, Figure, arthook, medians, python, ratio, seconds
 from pytest_arthook.api.session import open_target
 from pytest_arthook.scenarios.hammer import Load, run_load
 from pytest_arthook.scenarios.moving_gc import stress_calls
@@ -58,13 +58,15 @@ def hammer(scratch: Path) -> Iterator[Figure]:
 
 
 def pine(scratch: Path) -> Iterator[Figure]:
-    aar = _pine()
-    sweeping = partial(arthook, "sweep", aar, "--device=lab:arm64", status=1)
-    two = partial(sweeping, "--victim=static", "--victim=instance")
-    with open_target("lab:arm64", aar) as target:
+    """On one lab, as the floor is. Each takes minutes, so it is timed once."""
+    sweeping = partial(arthook, "sweep", _pine(), "--device=lab:arm64", "--jobs=1", status=1)
+    sweeping = partial(sweeping, "--victim=static", "--victim=instance")
+    with open_target("lab:arm64", _pine()) as target:
         floor = floor_of(target, lambda on: sweep(on, Reach(("static", "instance"))))
-        sweep_s, floor_s = medians(two, floor)
-        yield ratio("`sweep` of Pine for two victims / the floor", sweep_s, floor_s, 1.5)
+        exhaustive = partial(sweeping, "--exhaustive")
+        sweep_s, floor_s, exhaustive_s = medians(sweeping, floor, exhaustive, rounds=1)
+    yield ratio("`sweep` of Pine for two victims / the floor", sweep_s, floor_s, 1.5)
+    yield ratio("the same `sweep` / with `--exhaustive`", sweep_s, exhaustive_s, 0.5)
 
 
 def pine_window(scratch: Path) -> Iterator[Figure]:
@@ -82,11 +84,9 @@ def pine_window(scratch: Path) -> Iterator[Figure]:
     yield ratio(name, ours_s, baseline_s)
 
 
-def pine_searched(scratch: Path) -> Iterator[Figure]:
-    sweeping = partial(arthook, "sweep", _pine(), "--device=lab:arm64", status=1)
-    sweeping("--victim=static", "--stage=call")
-    searched_s, exhaustive_s = medians(sweeping, partial(sweeping, "--exhaustive"), rounds=1)
-    yield ratio("the default `sweep` of Pine / with `--exhaustive`", searched_s, exhaustive_s, 0.5)
+def pine_default(scratch: Path) -> Iterator[Figure]:
+    took_s = seconds(partial(arthook, "sweep", _pine(), "--device=lab:arm64", status=1))
+    yield Figure("the default `sweep` of Pine, for all nine victims", "in seconds", took_s)
 
 
 def _pine() -> str:
