@@ -25,7 +25,7 @@ def html_report(records: Sequence[Record]) -> str:
         records=list(map(record_json, records)),
         devices=devices,
         rows=rows,
-        buckets=buckets(records),
+        buckets=buckets(records, by_cause=True),
         side_by_side=side_by_side,
         rows_of=rows_of,
     )

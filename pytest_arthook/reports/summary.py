@@ -30,12 +30,15 @@ class Bucket:
         return list(dict.fromkeys(getattr(x.subject, name) or NO_BUILD for x in self.seen_in))
 
 
-def buckets(records: Iterable[Record]) -> list[Bucket]:
-    found: dict[tuple[str, str], Bucket] = {}
+def buckets(records: Iterable[Record], *, by_cause: bool = False) -> list[Bucket]:
+    """With `by_cause`, two faults that crash in the same functions are told apart."""
+    found: dict[tuple[str, ...], Bucket] = {}
     for record in records:
         for finding in record.result.findings:
             # With no stack, a signature is only the outcome's name.
-            key = finding.ending.signature, "" if finding.ending.crash else finding.method
+            ending = finding.ending
+            cause = ending.diagnosis.name if by_cause and ending.diagnosis else ""
+            key = ending.signature, "" if ending.crash else finding.method, cause
             bucket = found.setdefault(key, Bucket(key[0], finding))
             bucket.seen_in.append(record)
             bucket.titles[finding.title] = None
@@ -65,8 +68,8 @@ def closing_lines(records: Sequence[Record]) -> list[str]:
     table = [(printable(build), printable(device), said) for build, device, said in table]
     widths = [max(len(row[column]) for row in table) for column in (0, 1)]
     lines = [f"{build:{widths[0]}}  {device:{widths[1]}}  {said}" for build, device, said in table]
-    for bucket in buckets(records):
+    for bucket in buckets(records, by_cause=True):
         where = f"{', '.join(bucket.where('build'))} on {', '.join(bucket.where('device'))}"
-        lines += map(printable, bucket.titles)
+        lines.append(printable(bucket.example.title))
         lines.append(printable(f"  {bucket.count} x {bucket.signature} ({where})"))
     return lines

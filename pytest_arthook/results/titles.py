@@ -19,7 +19,6 @@ _GIVES = {
     Outcome.LEAKED: "a leak",
     Outcome.BLOCKS_CALLERS: "a blocked caller",
     Outcome.GUARD_OFF: "a guard that is off",
-    Outcome.BAD_PACKAGE: "a flaw in the package",
     Outcome.FAILED_TO_START: "a failure to start",
 }
 # The platform's classes and ours. The samples stand for a user's.
@@ -34,6 +33,8 @@ def title_of(ending: Ending, provocation: str, window: Window | None) -> str:
     cause = f" ({ending.diagnosis.name})" if ending.diagnosis else ""
     if window is not None:
         return f"{place(window.lead.site)}: {window.rival.noun} here gives {gives}{cause}"
+    if ending.outcome is Outcome.BAD_PACKAGE:
+        return ending.detail.partition(". ")[0]
     where = _own_frame(ending)
     return f"{f'{where}: ' if where else ''}{gives}{cause} from {provocation}"
 

@@ -1,6 +1,11 @@
+from pytest_arthook.crashes.diagnosis import Diagnosis
 from pytest_arthook.crashes.model import Crash, Frame
+from pytest_arthook.reports.summary import buckets
 from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.judge import judge
 from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.record import Record, Subject
+from pytest_arthook.results.result import Result
 from tests.support.made_up import path_of, swept
 
 ART = Frame("/apex/com.android.art/lib64/libart.so", symbol="art::InvokeMethod")
@@ -45,3 +50,13 @@ def test_with_no_frame_of_the_build_by_its_provocation():
     crash = Crash("native", frames=(ART,))
 
     assert title(Ending(Outcome.CRASHED, crash=crash)) == "a crash from the case"
+
+
+def test_two_causes_with_one_signature_are_two_findings_on_the_page():
+    causes = [Diagnosis(name, "", "", "low") for name in ("a", "b", "b")]
+    endings = [Ending(Outcome.CRASHED, crash=Crash("native"), diagnosis=each) for each in causes]
+    result = Result("s", [Finding(each, "a case", "the case") for each in endings])
+    records = [Record(Subject("t", "lab"), result, judge(result))]
+
+    assert [each.count for each in buckets(records, by_cause=True)] == [2, 1]
+    assert [each.count for each in buckets(records)] == [3]
