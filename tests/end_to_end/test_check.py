@@ -98,7 +98,7 @@ def test_fixed_fails_on_starvation_alone(project):
     assert run.status == 1
     failed = {name: each for name, each in outcomes(run).items() if each != "passed"}
     assert failed == {"gc-starvation": "out-of-memory"} | dict.fromkeys(
-        (*UNCLAIMED, "hot-calls", "aot-code"), "skipped"
+        (*UNCLAIMED, "hot-calls", "jit-cache", "aot-code"), "skipped"
     )
 
 
