@@ -32,3 +32,5 @@ if ! cmp -s pyproject.toml "$installed" && ! cmp -s pyproject.toml .venv/install
   cp pyproject.toml "$installed"
 fi
 PATH="$PWD/.venv/bin:$PATH"
+# Else each of the many commands that follow compiles the package again.
+unset PYTHONDONTWRITEBYTECODE

@@ -45,6 +45,7 @@ def test_samples(project, repro, fixed, verdict, status, reason):
     assert (failure is None) == (verdict == "fixed")
 
 
+@pytest.mark.slow
 def test_the_samples_with_every_victim_and_stage(project):
     run = compare(project, "sample:repro", "sample:fixed", narrow=())
 

@@ -81,6 +81,7 @@ def test_newer_java(project, release):
     assert site["file"] == "Backup.java"
 
 
+@pytest.mark.slow
 def test_kotlin(project):
     compiler = maven_jars(f"org.jetbrains.kotlin:kotlin-compiler:{KOTLIN_VERSION}")
     runtime = f"org.jetbrains.kotlin:kotlin-stdlib:{KOTLIN_VERSION}"

@@ -14,6 +14,14 @@ REPEATED = [
     "ctor-window",
     "unhook-toctou",
 ]
+ONE_FOR_EACH_RIVAL = [
+    "a GC between a load and a store",
+    "unhook-toctou",
+    "an argument kept in a C global",
+    "stubs handed out with no lock in C",
+    "a frame that is spoilt for a while",
+    "a spin lock held in Java",
+]
 
 
 def windows_in(project, name):
@@ -22,7 +30,10 @@ def windows_in(project, name):
     return run.json["windows"]
 
 
-@pytest.mark.parametrize("name", SEEDED)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(x, marks=() if x in ONE_FOR_EACH_RIVAL else pytest.mark.slow) for x in SEEDED],
+)
 def test_it_is_found_with_its_place_and_replayed(project, name):
     seeded, windows = SEEDED[name], windows_in(project, name)
 
