@@ -20,6 +20,8 @@ from pytest_arthook.sweep.sweep import sweep as sweep_target
 from tests.support.frameworks import framework
 
 INVOKE = "return method.invoke(receiver, arguments);"
+# Every probe runs the whole path, so a system call at each site would time the kernel.
+CHEAP_SITE = "Integer.signum(0);"
 SITES_TIMED = 100
 BARE_GC = Scenario("bare-gc", Path(__file__).with_name("BareGc.java"))
 
@@ -72,7 +74,7 @@ def probe(scratch: Path) -> Iterator[Figure]:
 
 def sites(scratch: Path) -> Iterator[Figure]:
     def sweeping(count: int) -> Callable[[], str]:
-        build = framework("rooted", Backup={INVOKE: "Thread.yield();" * count + INVOKE})
+        build = framework("rooted", Backup={INVOKE: CHEAP_SITE * count + INVOKE})
         words = ("--device=lab", "--victim=static", "--stage=call", "--skip=libsample")
         arthook("sweep", build, *words)
         return partial(arthook, "sweep", build, *words)

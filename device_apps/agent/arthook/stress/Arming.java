@@ -5,7 +5,7 @@ import arthook.Probe;
 import arthook.Subject;
 import arthook.Trap;
 
-/** One cycle with one GC, at one spot. */
+/** One GC, at one spot. */
 final class Arming implements Cycle.Observer {
     /** The CPU time of the last GC that nothing was in the way of. */
     private static long usualGcNs;
@@ -38,6 +38,22 @@ final class Arming implements Cycle.Observer {
         } else {
             Heap.collectOutsideCalls();
         }
+        return effect();
+    }
+
+    /** As {@link #run}, for a Java site in one more call of a warm hook, which stays on. */
+    String runInNextCall() throws Throwable {
+        Probe.forgetWatched();
+        starting(spot.step);
+        subject.call(1004);
+        finished(spot.step);
+        if (!collected) Heap.collectOutsideCalls();
+        // Before the next GC, which could put the class back, so that damage is blamed on this site.
+        subject.call(1005);
+        return effect();
+    }
+
+    private String effect() {
         if (outcome == Trap.NOT_REACHED) return "not-reached";
         if (outcome == Trap.BLOCKED) return "blocked";
         if (collected) return allMoved ? "moved" : "unmoved";

@@ -56,6 +56,12 @@ final class Cycle {
         cycle.warmFor(last);
     }
 
+    /** Takes the steps that follow the warm call. */
+    static void finish(Subject subject) throws Throwable {
+        new Cycle(subject).take(Step.REMOVE);
+        subject.call(1004);
+    }
+
     private void warmFor(Step step) throws Throwable {
         for (int x = 0; step == Step.WARM_CALL && x < CALLS_TO_WARM; x++) subject.call(x);
     }

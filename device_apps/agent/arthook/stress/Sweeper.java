@@ -11,7 +11,7 @@ import arthook.rivals.Rival;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Runs the host's armings, each {@code victim/rival/spot}, on a fresh victim and hook. */
+/** Runs the host's armings, each {@code victim/rival/spot}, one after another. */
 public final class Sweeper implements Scenario {
     /** A background GC just before ours can put the class back, and a bystander can lift a breakpoint. */
     private static final int TRIES = 3;
@@ -20,31 +20,49 @@ public final class Sweeper implements Scenario {
 
     private final Map<String, Race> races = new HashMap<>();
     private Context context;
+    private WarmHook warmHook;
 
     @Override
     public void run(Context context) throws Throwable {
         this.context = context;
+        warmHook = new WarmHook(context);
         Heap.makeRoom();
         String[] victims = context.list("victims");
         if (!context.flag("first_hook")) Cycle.run(new Subject(context, victims[0], 0), step -> false);
         if (context.has("libraries")) Trap.loadSites(context);
-        for (String arming : context.list("armings")) {
-            String[] parts = arming.split("/");
+        String[] armings = context.list("armings");
+        for (int at = 0; at < armings.length; at++) {
+            String[] parts = armings[at].split("/");
+            boolean isFirstHook = at == 0 && context.flag("first_hook");
+            boolean isNextAlike = !isFirstHook && at + 1 < armings.length && areAlike(parts, armings[at + 1].split("/"));
             String effect;
             int tries = 0;
             do {
                 new Event("arming").send();
-                effect = arm(victims[Integer.parseInt(parts[0])], parts[1], new Spot(parts[2]));
-            } while ((effect.equals("unmoved") || effect.equals("not-reached")) && ++tries < TRIES);
+                effect = arm(victims[Integer.parseInt(parts[0])], parts[1], new Spot(parts[2]), isNextAlike);
+            } while (provedNothing(effect) && ++tries < TRIES);
             new Event("survived").with("effect", effect).send();
         }
     }
 
+    static boolean provedNothing(String effect) {
+        return effect.equals("unmoved") || effect.equals("not-reached");
+    }
+
+    /** They differ only in their site. */
+    private static boolean areAlike(String[] one, String[] other) {
+        if (!one[0].equals(other[0]) || !one[1].equals(other[1])) return false;
+        Spot first = new Spot(one[2]);
+        Spot second = new Spot(other[2]);
+        return first.step == second.step && first.isTraps == second.isTraps;
+    }
+
     /** The rival is named by its class, and the GC by none. */
-    private String arm(String victim, String rival, Spot spot) throws Throwable {
+    private String arm(String victim, String rival, Spot spot, boolean isNextAlike) throws Throwable {
         if (spot.isTraps && context.has("libraries")) Trap.findLibraries();
         if (rival.isEmpty()) {
             int gcTries = Bystanders.exist() ? TRIES_BESIDE_BYSTANDERS : 1;
+            if (warmHook.serves(spot)) return warmHook.arm(victim, spot, gcTries, isNextAlike);
             return new Arming(new Subject(context, victim, 1), spot, gcTries).run();
         }
         String key = victim + " " + spot.step + " " + rival;
