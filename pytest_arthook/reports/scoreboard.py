@@ -68,7 +68,7 @@ class Scoreboard:
             f"{score.scenario}: {reason[:_MOST_CHARACTERS]}"
             for score in self._cells.values()
             if score.entrant == entrant and score.is_marked
-            for reason in score.reasons
+            for reason in dict.fromkeys(score.reasons)
         ]
 
     def markdown(self) -> str:

@@ -50,6 +50,15 @@ def test_nothing_looks_greener_than_it_was(project):
     assert ('<td class="finding">leaked</td>' in page, page.count("not run")) == (True, 1)
 
 
+def test_a_fault_that_several_victims_meet_is_listed_once(project):
+    result = record("a", "moving-gc", "crashed")
+    result["findings"] *= 9
+
+    text, page = scoreboard(project, [result])
+
+    assert (text.count("it broke"), page.count("it broke")) == (1, 1)
+
+
 def test_names_stay_text(project):
     text, page = scoreboard(project, [record(HOSTILE, "soak", "leaked")])
 
