@@ -13,7 +13,7 @@ from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.crashes.model import Frame
 from pytest_arthook.crashes.stack import bare_name
-from pytest_arthook.toolchain import instructions
+from pytest_arthook.toolchain import functions, instructions
 
 # These four are as in breakpoints.c.
 FIRST_NATIVE_ID = 1 << 24
@@ -56,6 +56,7 @@ class NativeSites:
 
 def native_sites(libraries: Sequence[Path]) -> NativeSites:
     key = digest(
+        Path(functions.__file__),
         Path(instructions.__file__),
         Path(__file__),
         *(x for each in libraries for x in (each.name, each)),

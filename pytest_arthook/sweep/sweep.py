@@ -154,7 +154,7 @@ def _native_gaps(terrain: Terrain, traces: Traces) -> list[str]:
     if entry := next(iter(traces.unseen_entries), None):
         gaps.append(
             f"no site was reached in the native code that runs from {describe(entry)}. Its library "
-            "may have no unwind data, or be loaded under another name"
+            "may be loaded under another name, or that code may be assembly with no unwind data"
         )
     return gaps
 

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.toolchain.functions import function_names, functions_in
 
 _CALL = re.compile(r"(notrack |bnd )?call|bl|blr\w*")
 _JUMP = re.compile(r"(notrack |bnd )?jmp|b|br")
@@ -34,7 +34,6 @@ class Instruction:
 
 
 def instructions_in(library: Path) -> list[Instruction]:
-    """Only of functions with unwind data, which spares the templates that frameworks copy."""
     # Slow to import, and needed once for each build.
     import capstone
     from elftools.elf.elffile import ELFFile
@@ -46,9 +45,9 @@ def instructions_in(library: Path) -> list[Instruction]:
     try:
         with library.open("rb") as file:
             elf = ELFFile(file)
-            decoder, names = capstone.Cs(*cpus[elf["e_machine"]]), _function_names(elf)
+            decoder, names = capstone.Cs(*cpus[elf["e_machine"]]), function_names(elf)
             decoder.skipdata = True
-            functions = list(_functions(elf))
+            functions = list(functions_in(elf, decoder))
             found = [
                 each
                 for start, code in functions
@@ -58,31 +57,8 @@ def instructions_in(library: Path) -> list[Instruction]:
     except Exception as error:
         raise BuildError(f"cannot read the code of {library.name}: {error!r}") from error
     if not functions:
-        raise BuildError(f"{library.name} has no unwind data, by which its sites are found")
+        raise BuildError(f"{library.name} has no section of code, in which its sites are found")
     return sorted({each.offset: each for each in found}.values(), key=lambda each: each.offset)
-
-
-def _functions(elf: Any) -> Iterator[tuple[int, bytes]]:
-    if not elf.get_section_by_name(".eh_frame"):
-        return
-    sections = [
-        (each["sh_addr"], each.data())
-        for each in elf.iter_sections("SHT_PROGBITS")
-        if each["sh_flags"] & 4 and not each.name.startswith(".plt")
-    ]
-    for entry in elf.get_dwarf_info().EH_CFI_entries():
-        header = getattr(entry, "header", {})
-        for address, code in sections if "initial_location" in header else ():
-            if 0 <= (at := header["initial_location"] - address) < len(code):
-                yield address + at, code[at : at + header["address_range"]]
-
-
-def _function_names(elf: Any) -> dict[int, str]:
-    tables = (*elf.iter_sections("SHT_DYNSYM"), *elf.iter_sections("SHT_SYMTAB"))
-    symbols = (symbol for table in tables for symbol in table.iter_symbols())
-    return {
-        each["st_value"]: each.name for each in symbols if each["st_info"]["type"] == "STT_FUNC"
-    }
 
 
 def _telling(

@@ -67,15 +67,22 @@ def test_a_site_has_its_function_and_line_where_there_are_symbols(project):
     assert site["line"] > 0
 
 
-@pytest.mark.parametrize(
-    ("flags", "said"),
-    [
-        ("-fno-unwind-tables -fno-asynchronous-unwind-tables", "libawkward.so has no unwind data"),
-        ("-DSEALED", "a library's code cannot be written to (errno 13)"),
-    ],
-)
-def test_code_in_which_no_breakpoint_can_go(project, flags, said):
-    words = ("sweep", awkward(project, "-DRACY=0", *flags.split()), "--device=lab", *NARROW)
+@pytest.mark.parametrize(("is_racy", "has_some"), [(1, True), (1, False), (0, True)])
+def test_code_with_no_unwind_data(project, is_racy, has_some):
+    # As the NDK's start-up files do, it gives one function of the library unwind data.
+    runtime = project.write("crt.s", ".text\n.cfi_startproc\nret\n.cfi_endproc\n")
+    flags = ("-fno-unwind-tables", "-fno-asynchronous-unwind-tables", *[str(runtime)] * has_some)
+    words = ("--device=lab", "--rival=call", "--skip=libsample.so", "--skip=arthook.sample")
+
+    run = project.arthook("sweep", awkward(project, f"-DRACY={is_racy}", *flags), *NARROW, *words)
+
+    assert (run.status, len(run.json["windows"])) == (is_racy, is_racy), run
+    assert run.json["results"][0]["evidence"]["native_sites_reached"] > 8
+
+
+def test_code_in_which_no_breakpoint_can_go(project):
+    said = "a library's code cannot be written to (errno 13)"
+    words = ("sweep", awkward(project, "-DRACY=0", "-DSEALED"), "--device=lab", *NARROW)
 
     doubted, trusted = project.arthook(*words), project.arthook(*words, "--trust-hammer")
 
