@@ -36,10 +36,12 @@ class Probing:
     unprovoked: list[tuple[Arming, Ending]] = field(default_factory=list)
     stopped_early: bool = False
 
-    def arm(self, armings: Sequence[Arming]) -> list[Probed]:
+    def arm(self, armings: Sequence[Arming], *, are_adjacent: bool = True) -> list[Probed]:
+        """Only between adjacent sites can the search pass over any."""
         target, reach, progress = self.terrain.target, self.terrain.reach, Progress(len(armings))
         pieces = [armings] if reach.stop_at_fault else split(armings, ARMINGS_PER_STRETCH)
-        stretches = [_Stretch(self.terrain, each, progress) for each in pieces]
+        arms_all = reach.exhaustive or reach.stop_at_fault or not are_adjacent
+        stretches = [_Stretch(self.terrain, each, progress, arms_all) for each in pieces]
         try:
             list(target.spread([(target, each.arm) for each in stretches]))
         finally:
@@ -54,10 +56,11 @@ class Probing:
 class _Stretch:
     """Probes whose search depends on no others, so that any device can take them."""
 
-    def __init__(self, terrain: Terrain, armings: Sequence[Arming], progress: Progress) -> None:
-        reach = terrain.reach
+    def __init__(
+        self, terrain: Terrain, armings: Sequence[Arming], progress: Progress, arms_all: bool
+    ) -> None:
         self.terrain = terrain
-        self.search = Search(armings, exhaustive=reach.exhaustive or reach.stop_at_fault)
+        self.search = Search(armings, exhaustive=arms_all)
         self.executions: list[Execution] = []
         self.unprovoked: list[tuple[Arming, Ending]] = []
         self.stopped_early = False

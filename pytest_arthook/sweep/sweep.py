@@ -16,15 +16,21 @@ from pytest_arthook.results.places import ORIGINAL, describe, is_ours
 from pytest_arthook.results.result import HAMMER, CutShort, Result, Scope, scenario_of
 from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, Stage
 from pytest_arthook.results.windows import Window
+from pytest_arthook.sweep.echoes import arm_sparing_echoes
 from pytest_arthook.sweep.plan import plan
 from pytest_arthook.sweep.probing import Probing
 from pytest_arthook.sweep.reach import Reach, Terrain
+from pytest_arthook.sweep.sporadic import without_sporadic
 from pytest_arthook.sweep.trace import Traces, trace
 from pytest_arthook.sweep.windows import find_windows, without_passing_paths
 
 LISTED_SITES = 5
 _NOT_ATOMIC = "the adapter does not promise HOOKS_ATOMICALLY"
 _TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
+_SPARED = (
+    "native code that victims share in hooking and unhooking was probed whole for the first of "
+    "them; sweep a victim alone to probe all of its own path"
+)
 
 _WHY_UNPROVEN = {
     Effect.UNMOVED: "a GC did not move the victim's class and objects",
@@ -46,13 +52,17 @@ def sweep(target: Target, reach: Reach) -> Result:
         if traces.no_breakpoints:
             terrain.native = None
         try:
-            probing.arm(armings)
+            spared = arm_sparing_echoes(probing, armings)
+            probing.path = without_sporadic(terrain, probing.path)
         except KeyboardInterrupt:
             add_probes(result, probing, with_control=False)
             result.doubt("the sweep was interrupted, before its control run")
             raise CutShort(result) from None
         add_probes(result, probing)
         _add_coverage(result, terrain)
+        if spared:
+            result.evidence["probes_spared"] = spared
+            result.notes.append(_SPARED)
         if not result.findings:
             _doubt_idle_rivals(result, result.path or [])
         if not target.trust_hammer:

@@ -10,9 +10,11 @@ from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.site import Site
 from pytest_arthook.results.armings import Allocation, Arming, Step
 from pytest_arthook.results.places import ORIGINAL, calls_gc
-from pytest_arthook.sweep.plan import Rounds
+from pytest_arthook.sweep.plan import Rounds, Trace
 from pytest_arthook.sweep.reach import Terrain
 
+# As in Tracer.java. The first has no breakpoints.
+_ROUNDS = 3
 _Round = dict[Step, list[Site]]
 
 
@@ -22,6 +24,8 @@ class Traces:
     last_victim: str
     # By victim. Whole only if the execution passed.
     rounds: dict[str, Rounds] = field(default_factory=dict)
+    # By victim: each hook that had breakpoints. A victim that is named again has more of them.
+    with_breakpoints: dict[str, list[Trace]] = field(default_factory=dict)
     # By victim: why the adapter or the device cannot hook it.
     unsupported: dict[str, str] = field(default_factory=dict)
     can_remove: bool = True
@@ -79,7 +83,8 @@ def trace(terrain: Terrain, victims: Sequence[str], *, probed: bool = True) -> T
             traces.no_unhook_rival = "the adapter does not promise UNHOOKS_DURING_A_CALL"
         elif event.name == "hooks-not-atomically":
             traces.hooks_atomically = False
-    _add_rounds(traces, terrain, {name: each for name, each in seen.items() if len(each) == 3})
+    whole = {name: each for name, each in seen.items() if len(each) % _ROUNDS == 0}
+    _add_rounds(traces, terrain, whole)
     return traces
 
 
@@ -89,12 +94,12 @@ def _add_rounds(traces: Traces, terrain: Terrain, seen: dict[str, list[_Round]])
     kept = {site: named.get(site, site) for site in reached if terrain.includes(site)}
     has_native = any(site.is_native for site in reached)
     for victim, rounds in seen.items():
-        traces.rounds[victim] = Rounds(
-            *(
-                {step: [kept[x] for x in sites if x in kept] for step, sites in one.items()}
-                for one in rounds
-            )
-        )
+        hooks = [
+            {step: [kept[x] for x in sites if x in kept] for step, sites in one.items()}
+            for one in rounds
+        ]
+        traces.rounds[victim] = Rounds(*hooks[:_ROUNDS])
+        traces.with_breakpoints[victim] = [each for at, each in enumerate(hooks) if at % _ROUNDS]
         for sites in rounds[-1].values():
             entries = [sites[sites.index(ORIGINAL) - 1]] if ORIGINAL in sites[1:] else []
             for site in entries if has_native else sites:
