@@ -7,7 +7,7 @@
 // As in Trap.java.
 enum { NOT_REACHED, RAN, BLOCKED };
 enum { WAITING, CALLED, REPORTING, ACTING, DONE, DISMISSED };
-enum { WAIT = 128, WAKE = 129, MOST_RIVALS = 2, LOOK_EVERY_NS = 250000 };
+enum { WAIT = 128, WAKE = 129, MOST_RIVALS = 2, LOOK_EVERY_NS = 250000, LATEST_FIRST_LOOK_NS = 5000000 };
 // For a rival that sleeps between tries at a lock, or sleeps beside a thread that never does.
 enum { LOOKS_AT_A_SLEEPER = 6000 };
 // Two threads that still block each other after so many turns are left to the watchdog.
@@ -23,6 +23,8 @@ static struct Rival {
   int64_t budget_ns;
 } rivals[MOST_RIVALS];
 static int rival_count, needs_suspension, quiet_looks_needed, outcome, is_over, asked_to_hold, turns;
+// Looks slow a rival down, so the first waits until it should be done.
+static long first_look_ns;
 
 static void wait_while(int* word, int value, long ns) {
   long limit[] = {0, ns};
@@ -77,8 +79,8 @@ static int is_calling_the_host(struct Rival* rival) {
 
 static int finishes(struct Rival* rival) {
   Vigil vigil = vigil_over(rival->thread, watched, rival->budget_ns, quiet_looks_needed);
-  for (int state; (state = LOAD(rival->state)) != DONE;) {
-    wait_while(&rival->state, state, LOOK_EVERY_NS);
+  for (int state, looks = turns; (state = LOAD(rival->state)) != DONE; looks++) {
+    wait_while(&rival->state, state, looks ? LOOK_EVERY_NS : first_look_ns);
     if (LOAD(rival->state) == DONE) break;
     if (rival > rivals && holds_up_suspension(rivals)) return 0;
     if (is_calling_the_host(rival) && !keeps_art_waiting(watched)) continue;
@@ -136,7 +138,8 @@ void pause_for_rivals(void) {
 
 NATIVE(void, pause) { pause_for_rivals(); }
 
-NATIVE(void, expectRivals, jint count, jboolean suspends, jint quiet_looks) {
+NATIVE(void, expectRivals, jint count, jboolean suspends, jint quiet_looks, jlong usual_ns) {
+  first_look_ns = LOOK_EVERY_NS + (2 * usual_ns < LATEST_FIRST_LOOK_NS ? 2 * usual_ns : LATEST_FIRST_LOOK_NS);
   rival_count = count, needs_suspension = suspends, quiet_looks_needed = quiet_looks;
   outcome = NOT_REACHED, is_over = 0, asked_to_hold = 0, turns = 0;
   listen_for_traps();

@@ -136,7 +136,7 @@ def _code(arming: Arming) -> str:
 
 def _where(batch: Sequence[Arming], transcript: Transcript) -> tuple[Arming, str | None]:
     """The probe at which the process ended, and how far that had come."""
-    last = transcript.last("arming", _BEGAN, _ENDED, "survived")
+    last = transcript.last("trying-again", _BEGAN, _ENDED, "survived")
     return batch[
         min(len(transcript.named("survived")), len(batch) - 1)
     ], last.name if last else None

@@ -10,7 +10,6 @@ public final class Trap {
     public static final int BLOCKED = 2;
 
     // How far a rival is.
-    public static final int REPORTING = 2;
     public static final int ACTING = 3;
     public static final int DONE = 4;
 
@@ -78,7 +77,7 @@ public final class Trap {
     /** As a site that was armed here does by itself. */
     public static native void pause();
 
-    public static native void expectRivals(int count, boolean needsSuspension, int quietLooks);
+    public static native void expectRivals(int count, boolean needsSuspension, int quietLooks, long usualNs);
 
     public static native void enlist(int rival, long budgetNs);
 

@@ -1,5 +1,6 @@
 package arthook.stress;
 
+import arthook.Event;
 import arthook.Heap;
 import arthook.Probe;
 import arthook.Subject;
@@ -7,6 +8,9 @@ import arthook.Trap;
 
 /** One GC, at one spot. */
 final class Arming implements Cycle.Observer {
+    /** Tells a gc() that cannot return on this thread from a hang after it. */
+    private static final Event ENDED = new Event("rival-ended").encoded();
+
     /** The CPU time of the last GC that nothing was in the way of. */
     private static long usualGcNs;
 
@@ -90,7 +94,7 @@ final class Arming implements Cycle.Observer {
         Pause.BEGAN.send();
         collect();
         outcome = Trap.RAN;
-        Pause.ENDED.send();
+        ENDED.send();
     }
 
     private void collect() {

@@ -8,10 +8,9 @@ import java.util.concurrent.Semaphore;
 
 /** Threads that wait for this one to be paused at a spot, and then act. */
 final class Pause {
-    // Sending these allocates nothing: a new object could take over the class's old address and
+    // Sending it allocates nothing: a new object could take over the class's old address and
     // change how a stale pointer fails.
     static final Event BEGAN = new Event("rival-began").encoded();
-    static final Event ENDED = new Event("rival-ended").encoded();
 
     /** A rival that uses this much more CPU than it does with nothing in its way is spinning. */
     private static final int SPIN_FACTOR = 10;
@@ -35,7 +34,7 @@ final class Pause {
         this.spot = spot;
         int caution = spot.isInCallbackOrOriginal() ? CAUTION : 1;
         Trap.watch();
-        Trap.expectRivals(actions.length, needsSuspension, QUIET_LOOKS * caution);
+        Trap.expectRivals(actions.length, needsSuspension, QUIET_LOOKS * caution, usualNs);
         for (int i = 0; i < actions.length; i++) {
             int number = i;
             start("arthook-rival", () -> serve(number, (SPIN_FACTOR * usualNs + LEAST_SPIN_NS) * caution, actions[number]));
@@ -71,8 +70,6 @@ final class Pause {
             BEGAN.send();
             Trap.advance(number, Trap.ACTING);
             action.run();
-            Trap.advance(number, Trap.REPORTING);
-            ENDED.send();
             Trap.advance(number, Trap.DONE);
         }
         // In native code, where it allocates nothing while the paused thread goes on.

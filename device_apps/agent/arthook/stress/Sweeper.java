@@ -38,7 +38,7 @@ public final class Sweeper implements Scenario {
             String effect;
             int tries = 0;
             do {
-                new Event("arming").send();
+                if (tries > 0) new Event("trying-again").send();
                 effect = arm(victims[Integer.parseInt(parts[0])], parts[1], new Spot(parts[2]), isNextAlike);
             } while (provedNothing(effect) && ++tries < TRIES);
             new Event("survived").with("effect", effect).send();
