@@ -66,11 +66,13 @@ class _Stretch:
         self.stopped_early = False
         self._left = len(armings)
         self._progress = progress
+        # Whether a probe may leave its last check to the next one's GC, as in Aftercheck.java.
+        self._puts_off = not (terrain.reach.exhaustive or terrain.reach.stop_at_fault)
 
     def arm(self, target: Target) -> None:
         stops = self.terrain.reach.stop_at_fault
         while (pending := self._pending()) and not self.stopped_early:
-            finished = list(self._launch(target, self._batch(pending)))
+            finished = list(self._probe(target, self._batch(pending)))
             for probed in finished:
                 self.search.note(probed)
                 if probed.effect is Effect.FAULT:
@@ -93,12 +95,14 @@ class _Stretch:
         shared = [each for each in pending if not each.needs_fresh_process]
         return fresh[:1] + shared[:MOST_ARMINGS_PER_PROCESS]
 
-    def _launch(self, target: Target, batch: Sequence[Arming]) -> Iterator[Probed]:
+    def _launch(self, target: Target, batch: Sequence[Arming]) -> Execution:
         terrain, victims = self.terrain, list(dict.fromkeys(each.victim for each in batch))
         settings: dict[str, Setting] = {
             "victims": victim_classes(target.registry, victims),
             "armings": [f"{victims.index(each.victim)}/{_code(each)}" for each in batch],
             "first_hook": batch[0].needs_fresh_process,
+            "has_gcs": any(each.rival is Rival.GC for each in batch),
+            "puts_off": self._puts_off,
             **terrain.settings,
         }
         execution = launch_agent(
@@ -110,10 +114,25 @@ class _Stretch:
             facts=partial(_facts, target.registry, batch),
         )
         self.executions.append(execution)
-        survived, ending = execution.transcript.named("survived"), execution.ending
-        for arming, event in zip(batch, survived, strict=False):
-            yield Probed(arming, Effect(event.text("effect")))
-        if ending.outcome is Outcome.PASSED:
+        return execution
+
+    def _probe(self, target: Target, batch: Sequence[Arming]) -> Iterator[Probed]:
+        execution = self._launch(target, batch)
+        events, ending = execution.transcript.named("survived"), execution.ending
+        survivors = [
+            Probed(arming, Effect(event.text("effect")))
+            for arming, event in zip(batch, events, strict=False)
+        ]
+        is_explained = ending.outcome is Outcome.PASSED
+        if not is_explained and events and events[-1].fields["owes_check"]:
+            suspect = next(each for each in reversed(survivors) if each.effect is Effect.MOVED)
+            survivors.remove(suspect)
+            if ending.outcome.is_fault:
+                self._puts_off = False
+                survivors += self._probe(target, [suspect.arming])
+                is_explained = any(each.effect is Effect.FAULT for each in survivors)
+        yield from survivors
+        if is_explained:
             return
         arming, state = _where(batch, execution.transcript)
         collects_itself = arming.rival is Rival.GC and not arming.site.is_native

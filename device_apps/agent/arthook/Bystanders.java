@@ -15,8 +15,8 @@ public final class Bystanders {
 
     public static boolean exist() {
         for (Thread thread : everyThread()) {
-            if (thread == null || before.contains(thread)) continue;
-            if (!thread.getName().matches("arthook-.*|.*Daemon|Jit thread pool.*|Runtime worker.*")) return true;
+            if (thread == null || before.contains(thread) || thread.getName().startsWith("arthook-")) continue;
+            if (!thread.getName().matches(".*Daemon|Jit thread pool.*|Runtime worker.*")) return true;
         }
         return false;
     }

@@ -13,6 +13,7 @@ final class Arming implements Cycle.Observer {
 
     /** The CPU time of the last GC that nothing was in the way of. */
     private static long usualGcNs;
+    private static Standby standby;
 
     private final Subject subject;
     private final Spot spot;
@@ -22,6 +23,7 @@ final class Arming implements Cycle.Observer {
     private boolean collected;
     private boolean allMoved;
     private int addressBefore;
+    private long gcNs;
 
     Arming(Subject subject, Spot spot, int tries) {
         this.subject = subject;
@@ -29,39 +31,34 @@ final class Arming implements Cycle.Observer {
         this.tries = tries;
     }
 
-    /** What the probe did, if the process lives to tell. */
-    String run() throws Throwable {
-        if (spot.isTraps && usualGcNs == 0) timeAGc();
+    Effect run(Aftercheck aftercheck) throws Throwable {
+        if (spot.isTraps && usualGcNs == 0) {
+            long start = Trap.cpuNanos();
+            Heap.collectOutsideCalls();
+            usualGcNs = Trap.cpuNanos() - start;
+        }
         Cycle.run(subject, this);
         // A rival that never began has done no damage to look for.
-        if (outcome == Trap.BLOCKED && addressBefore == 0) return "blocked";
-        // This GC finds a leaked guard, and any damage that would be blamed on the next site.
+        if (outcome == Trap.BLOCKED && addressBefore == 0) return Effect.BLOCKED;
         subject.dropBallast();
-        if (spot.isTraps) {
-            timeAGc();
-        } else {
-            Heap.collectOutsideCalls();
-        }
+        if (effect() != Effect.MOVED || !aftercheck.isPutOffAfter(spot.step)) aftercheck.run();
         return effect();
     }
 
     /** As {@link #run}, for a Java site in one more call of a warm hook, which stays on. */
-    String runInNextCall() throws Throwable {
-        Probe.forgetWatched();
-        starting(spot.step);
-        subject.call(1004);
-        finished(spot.step);
+    Effect runInNextCall() throws Throwable {
+        Cycle.runOnly(subject, spot.step, this);
         if (!collected) Heap.collectOutsideCalls();
         // Before the next GC, which could put the class back, so that damage is blamed on this site.
         subject.call(1005);
         return effect();
     }
 
-    private String effect() {
-        if (outcome == Trap.NOT_REACHED) return "not-reached";
-        if (outcome == Trap.BLOCKED) return "blocked";
-        if (collected) return allMoved ? "moved" : "unmoved";
-        return subject.classAddress() != addressBefore ? "refused" : "unmoved";
+    private Effect effect() {
+        if (outcome == Trap.NOT_REACHED) return Effect.NOT_REACHED;
+        if (outcome == Trap.BLOCKED) return Effect.BLOCKED;
+        if (collected) return allMoved ? Effect.MOVED : Effect.UNMOVED;
+        return subject.classAddress() != addressBefore ? Effect.REFUSED : Effect.UNMOVED;
     }
 
     @Override
@@ -72,7 +69,8 @@ final class Arming implements Cycle.Observer {
     @Override
     public void starting(Cycle.Step step) {
         if (spot.isTraps) {
-            pause = new Pause(spot, true, usualGcNs * tries, this::collect);
+            if (standby == null) standby = new Standby();
+            pause = Pause.forGc(spot, usualGcNs * tries, standby, this::collectTimed);
             pause.arm();
         } else {
             spot.arm(this::collectHere);
@@ -80,12 +78,12 @@ final class Arming implements Cycle.Observer {
     }
 
     @Override
-    public void finished(Cycle.Step step) throws InterruptedException {
+    public void finished(Cycle.Step step) {
         if (pause == null) {
             spot.disarm();
         } else {
             outcome = pause.awaitRivals(1);
-            pause.close(() -> {});
+            if (outcome == Trap.RAN && collected) usualGcNs = gcNs;
         }
     }
 
@@ -105,9 +103,9 @@ final class Arming implements Cycle.Observer {
         allMoved = subject.classAddress() != addressBefore && Probe.haveAllMoved();
     }
 
-    private static void timeAGc() {
+    private void collectTimed() {
         long start = Trap.cpuNanos();
-        Heap.collectOutsideCalls();
-        usualGcNs = Trap.cpuNanos() - start;
+        collect();
+        gcNs = Trap.cpuNanos() - start;
     }
 }

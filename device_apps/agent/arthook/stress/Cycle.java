@@ -10,6 +10,8 @@ final class Cycle {
     /** The host names a step by its position here. */
     enum Step { INSTALL, FIRST_CALL, CALL, THROW, WARM_CALL, REMOVE }
 
+    static final Observer UNWATCHED = step -> false;
+
     /** Enough for a framework to change to a fast path. */
     private static final int CALLS_TO_WARM = 1000;
 
@@ -19,7 +21,7 @@ final class Cycle {
         /** These two are called only for a step that it watches. */
         default void starting(Step step) {}
 
-        default void finished(Step step) throws InterruptedException {}
+        default void finished(Step step) {}
     }
 
     private static final class Planned extends RuntimeException {
@@ -38,15 +40,15 @@ final class Cycle {
     static boolean run(Subject subject, Observer observer) throws Throwable {
         Cycle cycle = new Cycle(subject);
         for (Step step : Step.values()) {
-            boolean isWatched = observer.watches(step);
-            if (isWatched) cycle.warmFor(step);
-            Probe.forgetWatched();
-            if (isWatched) observer.starting(step);
-            cycle.take(step);
-            if (isWatched) observer.finished(step);
+            if (observer.watches(step)) cycle.warmFor(step);
+            cycle.take(step, observer);
         }
-        subject.call(1004);
         return !cycle.staysHooked;
+    }
+
+    /** For a hook that is ready for the step. */
+    static void runOnly(Subject subject, Step step, Observer observer) throws Throwable {
+        new Cycle(subject).take(step, observer);
     }
 
     /** Takes the steps before this one. */
@@ -56,14 +58,17 @@ final class Cycle {
         cycle.warmFor(last);
     }
 
-    /** Takes the steps that follow the warm call. */
-    static void finish(Subject subject) throws Throwable {
-        new Cycle(subject).take(Step.REMOVE);
-        subject.call(1004);
-    }
-
     private void warmFor(Step step) throws Throwable {
         for (int x = 0; step == Step.WARM_CALL && x < CALLS_TO_WARM; x++) subject.call(x);
+    }
+
+    private void take(Step step, Observer observer) throws Throwable {
+        boolean isWatched = observer.watches(step);
+        Probe.forgetWatched();
+        if (isWatched) observer.starting(step);
+        take(step);
+        if (isWatched) observer.finished(step);
+        if (step == Step.REMOVE) subject.call(1004);
     }
 
     private void take(Step step) throws Throwable {

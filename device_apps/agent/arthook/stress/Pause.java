@@ -4,10 +4,12 @@ import arthook.Event;
 import arthook.Trap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 
 /** Threads that wait for this one to be paused at a spot, and then act. */
 final class Pause {
+    static final String RIVAL_THREAD = "arthook-rival";
     // Sending it allocates nothing: a new object could take over the class's old address and
     // change how a stale pointer fails.
     static final Event BEGAN = new Event("rival-began").encoded();
@@ -27,20 +29,39 @@ final class Pause {
     private final List<Thread> threads = new ArrayList<>();
     private final Semaphore ready = new Semaphore(0);
     private final Semaphore settled = new Semaphore(0);
+    private final long budgetNs;
     private volatile Action afterwards;
 
-    /** {@code usualNs} is the CPU time of the slowest action when nothing is in its way. */
-    Pause(Spot spot, boolean needsSuspension, long usualNs, Action... actions) {
+    private Pause(Spot spot, int rivals, boolean needsSuspension, long usualNs) {
         this.spot = spot;
         int caution = spot.isInCallbackOrOriginal() ? CAUTION : 1;
+        budgetNs = (SPIN_FACTOR * usualNs + LEAST_SPIN_NS) * caution;
         Trap.watch();
-        Trap.expectRivals(actions.length, needsSuspension, QUIET_LOOKS * caution, usualNs);
+        Trap.expectRivals(rivals, needsSuspension, QUIET_LOOKS * caution, usualNs);
+    }
+
+    /** {@code usualNs} is the CPU time of the slowest action when nothing is in its way. */
+    static Pause onNewThreads(Spot spot, boolean needsSuspension, long usualNs, Action... actions) {
+        Pause pause = new Pause(spot, actions.length, needsSuspension, usualNs);
         for (int i = 0; i < actions.length; i++) {
             int number = i;
-            start("arthook-rival", () -> serve(number, (SPIN_FACTOR * usualNs + LEAST_SPIN_NS) * caution, actions[number]));
+            pause.start(RIVAL_THREAD, () -> {
+                pause.serve(number, actions[number]);
+                pause.settled.acquire();
+                pause.afterwards.run();
+            });
         }
-        ready.acquireUninterruptibly(actions.length);
-        if (actions.length > 1) start("arthook-referee", Trap::referee);
+        pause.ready.acquireUninterruptibly(actions.length);
+        if (actions.length > 1) pause.start("arthook-referee", Trap::referee);
+        return pause;
+    }
+
+    /** It needs no closing. */
+    static Pause forGc(Spot spot, long usualNs, Executor thread, Action collect) {
+        Pause pause = new Pause(spot, 1, true, usualNs);
+        thread.execute(reporting(() -> pause.serve(0, collect)));
+        pause.ready.acquireUninterruptibly();
+        return pause;
     }
 
     void arm() {
@@ -62,7 +83,7 @@ final class Pause {
         for (Thread thread : threads) thread.join();
     }
 
-    private void serve(int number, long budgetNs, Action action) throws Throwable {
+    private void serve(int number, Action action) throws Throwable {
         Trap.enlist(number, budgetNs);
         ready.release();
         Trap.awaitTurn(number);
@@ -75,19 +96,21 @@ final class Pause {
         // In native code, where it allocates nothing while the paused thread goes on.
         Trap.awaitStep();
         ready.release();
-        settled.acquire();
-        afterwards.run();
     }
 
     private void start(String name, Action body) {
-        Thread thread = new Thread(() -> {
+        Thread thread = new Thread(reporting(body), name);
+        threads.add(thread);
+        thread.start();
+    }
+
+    private static Runnable reporting(Action body) {
+        return () -> {
             try {
                 body.run();
             } catch (Throwable thrown) {
                 Thread.getDefaultUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), thrown);
             }
-        }, name);
-        threads.add(thread);
-        thread.start();
+        };
     }
 }

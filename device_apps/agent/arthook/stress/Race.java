@@ -34,10 +34,9 @@ final class Race {
         }
     }
 
-    /** What the probe did, if the process lives to tell. */
-    String runAt(Spot spot) throws Throwable {
+    Effect runAt(Spot spot) throws Throwable {
         Scene scene = newScene();
-        Pause pause = new Pause(spot, rival.needsSuspension(), usualNs, actionsIn(scene));
+        Pause pause = Pause.onNewThreads(spot, rival.needsSuspension(), usualNs, actionsIn(scene));
         pause.arm();
         scene.takeStep();
         int outcome = pause.awaitRivals(rival.actors());
@@ -53,7 +52,7 @@ final class Race {
         if (outcome == Trap.BLOCKED && spot.isInCallbackOrOriginal() && !mayWait) {
             throw Fault.blocksCallers("another caller had to wait for this one to leave the callback or the original");
         }
-        return outcome == Trap.NOT_REACHED ? "not-reached" : outcome == Trap.BLOCKED ? "blocked" : "survived";
+        return outcome == Trap.NOT_REACHED ? Effect.NOT_REACHED : outcome == Trap.BLOCKED ? Effect.BLOCKED : Effect.SURVIVED;
     }
 
     private Scene newScene() throws Throwable {

@@ -18,7 +18,7 @@ final class Spot implements Probe.Listener {
     private int onwardLeft;
 
     Spot(String code) {
-        String[] fields = code.split("[.]");
+        String[] fields = code.split("\\.");
         step = Cycle.Step.values()[Integer.parseInt(fields[0])];
         site = Integer.parseInt(fields[1]);
         hit = Integer.parseInt(fields[2]);

@@ -11,64 +11,77 @@ import arthook.rivals.Rival;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Runs the host's armings, each {@code victim/rival/spot}, one after another. */
+/** Runs the host's armings one after another. */
 public final class Sweeper implements Scenario {
     /** A background GC just before ours can put the class back, and a bystander can lift a breakpoint. */
     private static final int TRIES = 3;
     /** Before a refusal is put down to the paused thread's guard, and not to a bystander's. */
     private static final int TRIES_BESIDE_BYSTANDERS = 8;
 
+    /** The host writes it as {@code victim/rival/spot}. A rival is named by its class, and the GC by none. */
+    private static final class Order {
+        final String victim;
+        final String rival;
+        final Spot spot;
+
+        Order(String code, String[] victims) {
+            String[] parts = code.split("/");
+            victim = victims[Integer.parseInt(parts[0])];
+            rival = parts[1];
+            spot = new Spot(parts[2]);
+        }
+
+        boolean differsOnlyInSiteFrom(Order other) {
+            return other != null && victim.equals(other.victim) && rival.equals(other.rival)
+                    && spot.step == other.spot.step && spot.isTraps == other.spot.isTraps;
+        }
+    }
+
     private final Map<String, Race> races = new HashMap<>();
     private Context context;
     private WarmHook warmHook;
+    private Aftercheck aftercheck;
 
     @Override
     public void run(Context context) throws Throwable {
         this.context = context;
-        warmHook = new WarmHook(context);
         Heap.makeRoom();
         String[] victims = context.list("victims");
-        if (!context.flag("first_hook")) Cycle.run(new Subject(context, victims[0], 0), step -> false);
+        boolean hasFirstHook = context.flag("first_hook");
+        // Mark-compact moves a class only over ballast, which a fresh victim has for one move.
+        boolean alwaysMoves = context.flag("has_gcs") && !Heap.leavesSettledObjects();
+        warmHook = alwaysMoves ? new WarmHook(context) : null;
+        aftercheck = new Aftercheck(alwaysMoves && context.flag("puts_off"));
+        if (!hasFirstHook) Cycle.run(new Subject(context, victims[0], 0), Cycle.UNWATCHED);
         if (context.has("libraries")) Trap.loadSites(context);
-        String[] armings = context.list("armings");
-        for (int at = 0; at < armings.length; at++) {
-            String[] parts = armings[at].split("/");
-            boolean isFirstHook = at == 0 && context.flag("first_hook");
-            boolean isNextAlike = !isFirstHook && at + 1 < armings.length && areAlike(parts, armings[at + 1].split("/"));
-            String effect;
-            int tries = 0;
-            do {
-                if (tries > 0) new Event("trying-again").send();
-                effect = arm(victims[Integer.parseInt(parts[0])], parts[1], new Spot(parts[2]), isNextAlike);
-            } while (provedNothing(effect) && ++tries < TRIES);
-            new Event("survived").with("effect", effect).send();
+        String[] codes = context.list("armings");
+        Order next = new Order(codes[0], victims);
+        for (int at = 0; at < codes.length; at++) {
+            Order order = next;
+            next = at + 1 < codes.length ? new Order(codes[at + 1], victims) : null;
+            boolean isNextAlike = !(at == 0 && hasFirstHook) && order.differsOnlyInSiteFrom(next);
+            Effect effect = arm(order, isNextAlike);
+            for (int tried = 1; effect.provesNothing() && tried < TRIES; tried++) {
+                new Event("trying-again").send();
+                effect = arm(order, isNextAlike);
+            }
+            if (next == null && aftercheck.isOwed()) aftercheck.run();
+            new Event("survived").with("effect", effect).with("owes_check", aftercheck.isOwed()).send();
         }
     }
 
-    static boolean provedNothing(String effect) {
-        return effect.equals("unmoved") || effect.equals("not-reached");
-    }
-
-    /** They differ only in their site. */
-    private static boolean areAlike(String[] one, String[] other) {
-        if (!one[0].equals(other[0]) || !one[1].equals(other[1])) return false;
-        Spot first = new Spot(one[2]);
-        Spot second = new Spot(other[2]);
-        return first.step == second.step && first.isTraps == second.isTraps;
-    }
-
-    /** The rival is named by its class, and the GC by none. */
-    private String arm(String victim, String rival, Spot spot, boolean isNextAlike) throws Throwable {
+    private Effect arm(Order order, boolean isNextAlike) throws Throwable {
+        Spot spot = order.spot;
         if (spot.isTraps && context.has("libraries")) Trap.findLibraries();
-        if (rival.isEmpty()) {
+        if (order.rival.isEmpty()) {
             int gcTries = Bystanders.exist() ? TRIES_BESIDE_BYSTANDERS : 1;
-            if (warmHook.serves(spot)) return warmHook.arm(victim, spot, gcTries, isNextAlike);
-            return new Arming(new Subject(context, victim, 1), spot, gcTries).run();
+            if (warmHook != null && WarmHook.serves(spot)) return warmHook.arm(order.victim, spot, gcTries, isNextAlike);
+            return new Arming(new Subject(context, order.victim, 1), spot, gcTries).run(aftercheck);
         }
-        String key = victim + " " + spot.step + " " + rival;
+        String key = order.victim + " " + spot.step + " " + order.rival;
         if (!races.containsKey(key)) {
-            Rival made = (Rival) Class.forName("arthook.rivals." + rival).getConstructor().newInstance();
-            races.put(key, new Race(context, victim, spot.step, made));
+            Rival made = (Rival) Class.forName("arthook.rivals." + order.rival).getConstructor().newInstance();
+            races.put(key, new Race(context, order.victim, spot.step, made));
         }
         return races.get(key).runAt(spot);
     }
