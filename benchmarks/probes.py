@@ -18,8 +18,8 @@ from pytest_arthook.sweep.probing import MOST_ARMINGS_PER_PROCESS, Probing
 from pytest_arthook.sweep.reach import Reach, Terrain
 from pytest_arthook.sweep.sweep import sweep as sweep_target
 from tests.support.frameworks import framework
+from tests.support.seeded import INVOKE
 
-INVOKE = "return method.invoke(receiver, arguments);"
 # Every probe runs the whole path, so a system call at each site would time the kernel.
 CHEAP_SITE = "Integer.signum(0);"
 SITES_TIMED = 100

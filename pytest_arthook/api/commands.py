@@ -87,7 +87,8 @@ def sweep(
         gate = Gate(known, update=update_known)
         with session.rig([framework(build)]) as rig:
             gate.require_scenarios(rig.registry)
-            whole = reach_of(rig, victims, rivals, stages, skip, exhaustive or known is not None)
+            whole = reach_of(rig, victims, rivals, stages, skip, exhaustive)
+            whole = replace(whole, exhaustive=exhaustive or known is not None)
             if site is not None and len(whole.rivals) > 1:
                 raise UsageError("--site takes one rival")
             # The GC's windows and the others' are those of two scenarios.

@@ -36,6 +36,7 @@ def reach_of(
         rivals_named(listed(rivals)) or (Rival.GC,),
         listed(skip),
         exhaustive,
+        spares_echoes=not exhaustive,
     )
 
 

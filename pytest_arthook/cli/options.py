@@ -84,7 +84,7 @@ Skip = Annotated[
     typer.Option(metavar="PACKAGE-OR-LIBRARY", help="Put no probe in this. Repeatable."),
 ]
 Exhaustive = Annotated[
-    bool, typer.Option("--exhaustive", help="Arm every site, even inside a window.")
+    bool, typer.Option("--exhaustive", help="Arm every site, and take no short cut.")
 ]
 Mode = Annotated[
     str,

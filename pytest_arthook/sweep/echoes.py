@@ -65,7 +65,8 @@ def arm_sparing_echoes(probing: Probing, armings: Sequence[Arming]) -> int:
     def effects() -> dict[Arming, Effect]:
         return {each.arming: each.effect for each in probing.path}
 
-    echoes, order = Echoes(armings), {each: at for at, each in enumerate(armings)}
+    echoes = Echoes(armings if probing.terrain.reach.spares_echoes else ())
+    order = {each: at for at, each in enumerate(armings)}
     held_back = {each for stretch in echoes.stretches({}) for each in stretch}
     try:
         probing.arm([each for each in armings if each not in held_back])

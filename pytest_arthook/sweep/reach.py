@@ -47,6 +47,7 @@ class Reach:
     skip: tuple[str, ...] = ()
     exhaustive: bool = False
     stop_at_fault: bool = False
+    spares_echoes: bool = True
 
 
 @dataclass

@@ -6,14 +6,28 @@ from pytest_arthook.results.armings import Arming, Effect, Probed
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.sweep.reach import Terrain
 from pytest_arthook.sweep.trace import trace
-from pytest_arthook.sweep.windows import without_passing_paths
 
 # A hash table grows in each of the first few hooks, and then ever more rarely.
 TRACES_OF_A_VICTIM = 4
 
 
+def without_passing_paths(path: Sequence[Probed]) -> list[Probed]:
+    """Less the native probes that were not reached again for a reason that is no gap in the sweep.
+
+    Either the site is on a path that a framework takes only now and then, as to get a new page; or
+    it was probed at its second hit, and is hit a varying number of times, as in a patch of ART.
+    """
+    repeated = {x.arming.place for x in path if x.arming.hit == 2 and x.effect.is_proof}
+
+    def is_passing(arming: Arming) -> bool:
+        is_late = arming.site.is_native and arming.hit > 2 and arming.place in repeated
+        return arming.is_sporadic or is_late
+
+    return [x for x in path if not (x.effect is Effect.NOT_REACHED and is_passing(x.arming))]
+
+
 def without_sporadic(terrain: Terrain, path: Sequence[Probed]) -> list[Probed]:
-    """Less the native probes that were not reached again, and that some further hook misses too."""
+    """Less those too that some further hook is seen to miss."""
     kept = without_passing_paths(path)
     missed = [x.arming for x in kept if x.effect is Effect.NOT_REACHED and x.arming.site.is_native]
     sporadic: set[Arming] = set()

@@ -20,16 +20,16 @@ from pytest_arthook.sweep.echoes import arm_sparing_echoes
 from pytest_arthook.sweep.plan import plan
 from pytest_arthook.sweep.probing import Probing
 from pytest_arthook.sweep.reach import Reach, Terrain
-from pytest_arthook.sweep.sporadic import without_sporadic
+from pytest_arthook.sweep.sporadic import without_passing_paths, without_sporadic
 from pytest_arthook.sweep.trace import Traces, trace
-from pytest_arthook.sweep.windows import find_windows, without_passing_paths
+from pytest_arthook.sweep.windows import find_windows
 
 LISTED_SITES = 5
 _NOT_ATOMIC = "the adapter does not promise HOOKS_ATOMICALLY"
 _TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
 _SPARED = (
     "native code that victims share in hooking and unhooking was probed whole for the first of "
-    "them; sweep a victim alone to probe all of its own path"
+    "them; `sweep --exhaustive` probes it for each"
 )
 
 _WHY_UNPROVEN = {

@@ -1,25 +1,10 @@
 """Groups adjacent sites that fault in the same way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
-from pytest_arthook.results.armings import Arming, Effect, Probed
+from pytest_arthook.results.armings import Effect, Probed
 from pytest_arthook.results.windows import Window
-
-
-def without_passing_paths(path: Sequence[Probed]) -> list[Probed]:
-    """Less the native probes that were not reached again for a reason that is no gap in the sweep.
-
-    Either the site is on a path that a framework takes only now and then, as to get a new page; or
-    it was probed at its second hit, and is hit a varying number of times, as in a patch of ART.
-    """
-    repeated = {x.arming.place for x in path if x.arming.hit == 2 and x.effect.is_proof}
-
-    def is_passing(arming: Arming) -> bool:
-        is_late = arming.site.is_native and arming.hit > 2 and arming.place in repeated
-        return arming.is_sporadic or is_late
-
-    return [x for x in path if not (x.effect is Effect.NOT_REACHED and is_passing(x.arming))]
 
 
 def find_windows(path: Iterable[Probed]) -> list[Window]:

@@ -5,11 +5,9 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support.frameworks import framework
+from tests.support.seeded import HOLD, INVOKE, RELEASE
 
-HOLD = "CallGuard.GUARD.hold();"
-RELEASE = "CallGuard.GUARD.release();"
 REFRESH = "Art.refresh(target, method);"
-INVOKE = "return method.invoke(receiver, arguments);"
 IN_NATIVE_CODE = {
     REFRESH: "",
     INVOKE: "return NativeCall.run(target, method, receiver, arguments);",

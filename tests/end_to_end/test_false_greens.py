@@ -4,9 +4,8 @@ import pytest
 
 from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST, ROOT
+from tests.support.seeded import guarded_only
 
-HOLD = "CallGuard.GUARD.hold();"
-RELEASE = "CallGuard.GUARD.release();"
 MARK = "pytest.mark.moving_gc_stress"
 LATE = {
     "by a fixture": f"""
@@ -51,16 +50,10 @@ def test_a_marker_from_a_hook_in_a_run_with_no_option(project):
 
 @pytest.mark.parametrize("counter", ["int calls;", "static int calls;"])
 def test_a_guard_that_is_dropped_once_a_hook_is_warm(project, counter):
-    edits = {
-        "private final Member target;": f"private final Member target; {counter}",
-        HOLD: f"boolean cold = ++calls < 50; if (cold) {HOLD}",
-        RELEASE: f"if (cold) {RELEASE}",
-    }
-
     run = project.arthook(
         "compare",
         "sample:repro",
-        framework("fixed", Backup=edits),
+        guarded_only("++calls < 50", counter),
         "--device=lab",
         "--victim=static",
         "--stage=call",
@@ -140,14 +133,9 @@ def test_a_main_whose_thread_fails_later_or_that_is_no_main(project, name, statu
     ],
 )
 def test_a_guard_that_one_kind_of_call_goes_without(project, counter, guarded, said):
-    edits = {
-        "private final Member target;": f"private final Member target; {counter}",
-        HOLD: f"boolean guarded = {guarded}; if (guarded) {HOLD}",
-        RELEASE: f"if (guarded) {RELEASE}",
-    }
     words = ("--device=lab", "--victim=static", "--stage=call")
 
-    run = project.arthook("compare", "sample:repro", framework("fixed", Backup=edits), *words)
+    run = project.arthook("compare", "sample:repro", guarded_only(guarded, counter), *words)
 
     assert (run.status, said in run.stdout, "still open" in run.stdout) == (1, True, True), run
     replay = [line for line in run.stdout.splitlines() if line.startswith("replay: ")][-1]

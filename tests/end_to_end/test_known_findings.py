@@ -6,9 +6,9 @@ import pytest
 
 from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST
+from tests.support.seeded import INVOKE
 
 LAB = "--device=lab"
-INVOKE = "return method.invoke(receiver, arguments);"
 AFTER = "Object result = method.invoke(receiver, arguments); %s return result;"
 # After the call: a GC that clears the weak reference makes it throw.
 SECOND_WINDOW = """

@@ -8,6 +8,8 @@ BEFORE = "current.before(receiver, arguments);"
 CURRENT = "Listener current = listener;"
 RETURN = "return current.after(backup.call(receiver, arguments));"
 INVOKE = "return method.invoke(receiver, arguments);"
+HOLD = "CallGuard.GUARD.hold();"
+RELEASE = "CallGuard.GUARD.release();"
 FIELDS = "private final long handle;"
 DISPATCH = "jobject result = (*env)->CallObjectMethod(env, hook->hooked"
 BOX = "const struct Box* box = box_for(letter);"
@@ -43,6 +45,16 @@ class Seeded:
     @property
     def words(self):
         return f"--rival={self.rival}", f"--victim={self.victim}", f"--stage={self.stage}"
+
+
+def guarded_only(condition, counter):
+    """`sample:fixed`, with a guard for only some of its calls."""
+    edits = {
+        "private final Member target;": f"private final Member target; {counter}",
+        HOLD: f"boolean guarded = {condition}; if (guarded) {HOLD}",
+        RELEASE: f"if (guarded) {RELEASE}",
+    }
+    return framework("fixed", Backup=edits)
 
 
 def _raw(victim, place, **edits):

@@ -3,11 +3,10 @@
 import shlex
 
 from tests.support.frameworks import framework
+from tests.support.seeded import INVOKE, guarded_only
 
 WORDS = ("--device=lab", "--victim=static", "--stage=call", "--skip=libsample", "--json")
 FIELD = "private final Method method;"
-INVOKE = "return method.invoke(receiver, arguments);"
-HOLD, RELEASE = "CallGuard.GUARD.hold();", "CallGuard.GUARD.release();"
 
 
 def test_a_hook_is_not_warmed_again_for_each_site(project):
@@ -24,13 +23,9 @@ def test_a_hook_is_not_warmed_again_for_each_site(project):
 
 
 def test_a_window_of_warm_calls_alone_has_its_place_and_replays(project):
-    edits = {
-        FIELD: f"{FIELD} int calls;",
-        HOLD: f"boolean cold = ++calls < 50; if (cold) {HOLD}",
-        RELEASE: f"if (cold) {RELEASE}",
-    }
+    build = guarded_only("++calls < 50", "int calls;")
 
-    [window] = project.arthook("sweep", framework("fixed", Backup=edits), *WORDS).json["windows"]
+    [window] = project.arthook("sweep", build, *WORDS).json["windows"]
 
     assert window["method"] == "Backup.call"
     assert "--site warm-call:" in window["replay"]

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_arthook.results.armings import Arming, Effect, Probed, Step
-from pytest_arthook.sweep.windows import find_windows, without_passing_paths
+from pytest_arthook.sweep.sporadic import without_passing_paths
+from pytest_arthook.sweep.windows import find_windows
 from tests.support.made_up import native_site, path_of, seeded, site
 
 
