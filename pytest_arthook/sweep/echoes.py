@@ -1,7 +1,7 @@
 """Keeps a long native path from being armed whole for every victim.
 
-Where a victim runs a stretch of sites just as an earlier one did, what can differ is a guard or a
-stale value that it brings along. Either shows at the stretch's first site, so that one is armed,
+An echo is a row of sites that a victim runs just as an earlier one did. What can differ is a guard
+or a stale value that it brings along. Either shows at the echo's first site, so that one is armed,
 and the others only if it fares differently.
 """
 
@@ -16,7 +16,7 @@ from pytest_arthook.sweep.probing import Probing
 MOST_SITES_ARMED_AGAIN = 500
 
 
-class Echoes:
+class Repeats:
     """The native armings of an installation or a removal that repeat an earlier victim's."""
 
     def __init__(self, armings: Sequence[Arming]) -> None:
@@ -34,7 +34,7 @@ class Echoes:
                 self._models |= models
                 self._lines.append(line)
 
-    def stretches(self, effects: Mapping[Arming, Effect]) -> Iterator[list[Arming]]:
+    def echoes(self, effects: Mapping[Arming, Effect]) -> Iterator[list[Arming]]:
         """Each follows one earlier path with no fork, and that path had one effect all along."""
         for line in self._lines:
             for kind, members in groupby(self._kinds(line, effects), lambda pair: pair[0]):
@@ -65,21 +65,21 @@ def arm_sparing_echoes(probing: Probing, armings: Sequence[Arming]) -> int:
     def effects() -> dict[Arming, Effect]:
         return {each.arming: each.effect for each in probing.path}
 
-    echoes = Echoes(armings if probing.terrain.reach.spares_echoes else ())
+    repeats = Repeats(armings if probing.terrain.reach.spares_echoes else ())
     order = {each: at for at, each in enumerate(armings)}
-    held_back = {each for stretch in echoes.stretches({}) for each in stretch}
+    held_back = {each for echo in repeats.echoes({}) for each in echo}
     try:
         probing.arm([each for each in armings if each not in held_back])
         if probing.stopped_early or not held_back:
             return 0
-        stretches = list(echoes.stretches(effects()))
-        probing.arm([each[0] for each in stretches], are_adjacent=False)
+        echoes = list(repeats.echoes(effects()))
+        probing.arm([each[0] for each in echoes], are_adjacent=False)
         if probing.stopped_early:
             return 0
         seen = effects()
-        rest = [x for each in stretches if not echoes.is_as_before(each[0], seen) for x in each[1:]]
+        rest = [x for each in echoes if not repeats.is_as_before(each[0], seen) for x in each[1:]]
         probing.arm(rest)
-        return len(held_back) - len(stretches) - len(rest)
+        return len(held_back) - len(echoes) - len(rest)
     finally:
         probing.path.sort(key=lambda each: order[each.arming])
 

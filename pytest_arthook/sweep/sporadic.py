@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pytest_arthook.results.armings import Arming, Effect, Probed
 from pytest_arthook.results.outcome import Outcome
-from pytest_arthook.sweep.reach import Terrain
+from pytest_arthook.sweep.probing import Probing
 from pytest_arthook.sweep.trace import trace
 
 # A hash table grows in each of the first few hooks, and then ever more rarely.
@@ -26,13 +26,14 @@ def without_passing_paths(path: Sequence[Probed]) -> list[Probed]:
     return [x for x in path if not (x.effect is Effect.NOT_REACHED and is_passing(x.arming))]
 
 
-def without_sporadic(terrain: Terrain, path: Sequence[Probed]) -> list[Probed]:
-    """Less those too that some further hook is seen to miss."""
-    kept = without_passing_paths(path)
+def drop_sporadic(probing: Probing) -> None:
+    """Takes those out of its path, and any that some further hook is seen to miss."""
+    kept = without_passing_paths(probing.path)
     missed = [x.arming for x in kept if x.effect is Effect.NOT_REACHED and x.arming.site.is_native]
     sporadic: set[Arming] = set()
     for victim in dict.fromkeys(each.victim for each in missed):
-        traces = trace(terrain, [victim] * TRACES_OF_A_VICTIM)
+        traces = trace(probing.terrain, [victim] * TRACES_OF_A_VICTIM)
+        probing.executions.append(traces.execution)
         if traces.execution.ending.outcome is Outcome.PASSED and not traces.no_breakpoints:
             hooks = traces.with_breakpoints.get(victim, [])
             sporadic.update(
@@ -41,4 +42,4 @@ def without_sporadic(terrain: Terrain, path: Sequence[Probed]) -> list[Probed]:
                 if each.victim == victim
                 and any(hook[each.step].count(each.site) < each.hit for hook in hooks)
             )
-    return [each for each in kept if each.arming not in sporadic]
+    probing.path = [each for each in kept if each.arming not in sporadic]

@@ -4,7 +4,7 @@ import pytest
 
 from pytest_arthook.results.armings import Arming, Effect, Step
 from pytest_arthook.results.rivals import Rival
-from pytest_arthook.sweep.echoes import MOST_SITES_ARMED_AGAIN, Echoes
+from pytest_arthook.sweep.echoes import MOST_SITES_ARMED_AGAIN, Repeats
 from tests.support.frameworks import framework
 from tests.support.made_up import native_site, site
 
@@ -28,7 +28,7 @@ def armings(victim, numbers, step=Step.INSTALL, make=native_site):
 
 
 def lengths(planned, effects=()):
-    return [len(each) for each in Echoes(planned).stretches(dict(effects))]
+    return [len(each) for each in Repeats(planned).echoes(dict(effects))]
 
 
 @pytest.mark.parametrize(
@@ -45,11 +45,11 @@ def test_what_is_armed_again_for_every_victim(numbers, step, make):
 
 
 @pytest.mark.parametrize("second", [[*range(7), 999, *range(7, 600)], [*range(7), *range(9, 602)]])
-def test_a_stretch_ends_where_the_paths_fork(second):
+def test_an_echo_ends_where_the_paths_fork(second):
     assert lengths(armings("a", range(602)) + armings("b", second)) == [7, 593]
 
 
-def test_a_stretch_ends_where_the_first_victims_guard_did():
+def test_an_echo_ends_where_the_first_victims_guard_did():
     first = armings("a", range(600))
     effects = {x: Effect.BLOCKED if at < 40 else Effect.SURVIVED for at, x in enumerate(first)}
 
@@ -61,7 +61,7 @@ def test_only_a_proof_is_taken_over(effect):
     first, second = armings("a", LONG), armings("b", LONG)
     effects = dict.fromkeys([first[0], second[0]], effect)
 
-    assert Echoes(first + second).is_as_before(second[0], effects) == effect.is_proof
+    assert Repeats(first + second).is_as_before(second[0], effects) == effect.is_proof
 
 
 @pytest.mark.parametrize("guards_both", [True, False])
