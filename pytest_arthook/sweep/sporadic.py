@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from pytest_arthook.results.armings import Arming, Effect, Probed
 from pytest_arthook.results.outcome import Outcome
-from pytest_arthook.sweep.probing import Probing
+from pytest_arthook.sweep.probing import MOST_ARMINGS_PER_PROCESS, Probing
 from pytest_arthook.sweep.trace import trace
 
-# A hash table grows in each of the first few hooks, and then ever more rarely.
+# They are spread over as many hooks as a process of probes makes: hash tables can grow in each of
+# the first dozen.
 TRACES_OF_A_VICTIM = 4
+HOOKS_BETWEEN = MOST_ARMINGS_PER_PROCESS // TRACES_OF_A_VICTIM
 
 
 def without_passing_paths(path: Sequence[Probed]) -> list[Probed]:
@@ -32,7 +34,7 @@ def drop_sporadic(probing: Probing) -> None:
     missed = [x.arming for x in kept if x.effect is Effect.NOT_REACHED and x.arming.site.is_native]
     sporadic: set[Arming] = set()
     for victim in dict.fromkeys(each.victim for each in missed):
-        traces = trace(probing.terrain, [victim] * TRACES_OF_A_VICTIM)
+        traces = trace(probing.terrain, [victim] * TRACES_OF_A_VICTIM, untraced_hooks=HOOKS_BETWEEN)
         probing.executions.append(traces.execution)
         if traces.execution.ending.outcome is Outcome.PASSED and not traces.no_breakpoints:
             hooks = traces.with_breakpoints.get(victim, [])

@@ -48,10 +48,14 @@ class Traces:
         ]
 
 
-def trace(terrain: Terrain, victims: Sequence[str], *, probed: bool = True) -> Traces:
+def trace(
+    terrain: Terrain, victims: Sequence[str], *, probed: bool = True, untraced_hooks: int = 0
+) -> Traces:
+    """`untraced_hooks` come before each victim's traced ones."""
     target, sites = terrain.target, terrain.by_id
     settings: dict[str, Setting] = {
         "victims": victim_classes(target.registry, victims),
+        "untraced_hooks": untraced_hooks,
         "sites": len(terrain.java_sites) + 1,
         "gc_sites": [site.id for site in terrain.java_sites if calls_gc(site)],
         **(terrain.settings if probed else {"fields": False}),

@@ -100,7 +100,7 @@ def test_damage_that_only_a_later_gc_finds_is_put_down_to_its_own_sites(project)
 
 @pytest.mark.parametrize(
     ("taken", "status"),
-    [("HOOKED.size() <= 3", 0), ('Arrays.toString(trace).contains("Tracer")', 2)],
+    [("HOOKED.size() <= 16", 0), ('Arrays.toString(trace).contains("Tracer")', 2)],
     ids=["by the first hooks alone", "by every hook that is traced"],
 )
 def test_a_native_path_that_is_not_reached_again(project, taken, status):

@@ -48,6 +48,9 @@ public final class Tracer implements Scenario, Cycle.Observer, Probe.Listener {
         String[] victims = context.list("victims");
         for (int victim = 0; victim < victims.length; victim++) {
             try {
+                for (int left = context.number("untraced_hooks"); left > 0; left--) {
+                    Cycle.run(new Subject(context, victims[victim], 0), Cycle.UNWATCHED);
+                }
                 for (round = 0; round < ROUNDS; round++) {
                     new Event("cycle").with("victim", victim).with("round", round).send();
                     hasBreakpoints = hasBreakpoints && allowsBreakpoints(Trap::findLibraries);
