@@ -28,20 +28,32 @@ def without_passing_paths(path: Sequence[Probed]) -> list[Probed]:
     return [x for x in path if not (x.effect is Effect.NOT_REACHED and is_passing(x.arming))]
 
 
-def drop_sporadic(probing: Probing) -> None:
-    """Takes those out of its path, and any that some further hook is seen to miss."""
-    kept = without_passing_paths(probing.path)
-    missed = [x.arming for x in kept if x.effect is Effect.NOT_REACHED and x.arming.site.is_native]
-    sporadic: set[Arming] = set()
-    for victim in dict.fromkeys(each.victim for each in missed):
-        traces = trace(probing.terrain, [victim] * TRACES_OF_A_VICTIM, untraced_hooks=HOOKS_BETWEEN)
-        probing.executions.append(traces.execution)
-        if traces.execution.ending.outcome is Outcome.PASSED and not traces.no_breakpoints:
-            hooks = traces.with_breakpoints.get(victim, [])
-            sporadic.update(
-                each
-                for each in missed
-                if each.victim == victim
-                and any(hook[each.step].count(each.site) < each.hit for hook in hooks)
-            )
-    probing.path = [each for each in kept if each.arming not in sporadic]
+def settle_unreached(probing: Probing) -> None:
+    """Whether a native site is reached can depend on the hooks that its process has made before.
+
+    So it is armed once more in a new process, and then left out if a further hook misses it too.
+    """
+    for missed in _unreached_by_victim(probing):
+        probing.arm(missed, are_adjacent=False)
+        probing.path = list({each.arming: each for each in probing.path}.values())
+    for missed in _unreached_by_victim(probing):
+        sporadic = _missed_by_a_further_hook(probing, missed)
+        probing.path = [each for each in probing.path if each.arming not in sporadic]
+
+
+def _unreached_by_victim(probing: Probing) -> list[list[Arming]]:
+    unreached: dict[str, list[Arming]] = {}
+    for each in without_passing_paths(probing.path):
+        if each.effect is Effect.NOT_REACHED and each.arming.site.is_native:
+            unreached.setdefault(each.arming.victim, []).append(each.arming)
+    return list(unreached.values())
+
+
+def _missed_by_a_further_hook(probing: Probing, armings: Sequence[Arming]) -> set[Arming]:
+    victim = armings[0].victim
+    traces = trace(probing.terrain, [victim] * TRACES_OF_A_VICTIM, untraced_hooks=HOOKS_BETWEEN)
+    probing.executions.append(traces.execution)
+    if traces.execution.ending.outcome is not Outcome.PASSED or traces.no_breakpoints:
+        return set()
+    hooks = traces.with_breakpoints.get(victim, [])
+    return {x for x in armings if any(hook[x.step].count(x.site) < x.hit for hook in hooks)}

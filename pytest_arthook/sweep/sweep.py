@@ -20,7 +20,7 @@ from pytest_arthook.sweep.echoes import arm_sparing_echoes
 from pytest_arthook.sweep.plan import plan
 from pytest_arthook.sweep.probing import Probing
 from pytest_arthook.sweep.reach import Reach, Terrain
-from pytest_arthook.sweep.sporadic import drop_sporadic, without_passing_paths
+from pytest_arthook.sweep.sporadic import settle_unreached, without_passing_paths
 from pytest_arthook.sweep.trace import Traces, trace
 from pytest_arthook.sweep.windows import find_windows
 
@@ -53,7 +53,7 @@ def sweep(target: Target, reach: Reach) -> Result:
             terrain.native = None
         try:
             spared = arm_sparing_echoes(probing, armings)
-            drop_sporadic(probing)
+            settle_unreached(probing)
         except KeyboardInterrupt:
             add_probes(result, probing, with_control=False)
             result.doubt("the sweep was interrupted, before its control run")

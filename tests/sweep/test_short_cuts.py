@@ -100,13 +100,14 @@ def test_damage_that_only_a_later_gc_finds_is_put_down_to_its_own_sites(project)
 
 @pytest.mark.parametrize(
     ("taken", "status"),
-    [("HOOKED.size() <= 16", 0), ('Arrays.toString(trace).contains("Tracer")', 2)],
-    ids=["by the first hooks alone", "by every hook that is traced"],
+    [("traced || hooks <= 6", 0), ("traced && hooks <= 16", 0), ("traced", 2)],
+    ids=["but is in a new process", "nor by later traces", "but is by every trace"],
 )
 def test_a_native_path_that_is_not_reached_again(project, taken, status):
     edits = {
         "import java.util.Map;": "import java.util.*;",
-        ENABLE: f"""Object[] trace = new Throwable().getStackTrace();
+        ENABLE: f"""int hooks = HOOKED.size();
+        boolean traced = Arrays.toString(new Throwable().getStackTrace()).contains("Tracer");
         if ({taken}) Art.spare(1); {ENABLE}""",
     }
     spare = "NATIVE(void, spare, jint value) { spare = value; }"
