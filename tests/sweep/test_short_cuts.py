@@ -108,13 +108,13 @@ def test_a_native_path_that_is_not_reached_again(project, taken, status):
         "import java.util.Map;": "import java.util.*;",
         ENABLE: f"""int hooks = HOOKED.size();
         boolean traced = Arrays.toString(new Throwable().getStackTrace()).contains("Tracer");
-        if ({taken}) Art.spare(1); {ENABLE}""",
+        Art.spare({taken}); {ENABLE}""",
     }
-    spare = "NATIVE(void, spare, jint value) { spare = value; }"
+    spare = "NATIVE(void, spare, jboolean takes) { if (takes) spare = 1; }"
     build = framework(
         "rooted",
         Hooks=edits,
-        Art={"private Art() {}": "static native void spare(int value);"},
+        Art={"private Art() {}": "static native void spare(boolean takes);"},
         methods={"JavaVM* vm;": GLOBALS + spare},
     )
 
