@@ -63,11 +63,18 @@ public final class Sweeper implements Scenario {
             Effect effect = arm(order, isNextAlike);
             for (int tried = 1; effect.provesNothing() && tried < TRIES; tried++) {
                 new Event("trying-again").send();
+                if (!order.rival.isEmpty()) hookAsTheTraceDid(order.victim);
                 effect = arm(order, isNextAlike);
             }
             if (next == null && aftercheck.isOwed()) aftercheck.run();
             new Event("survived").with("effect", effect).with("owes_check", aftercheck.isOwed()).send();
         }
+    }
+
+    /** A race leaves its hook on, and some paths are taken only once a hook has been removed and collected. */
+    private void hookAsTheTraceDid(String victim) throws Throwable {
+        Cycle.run(new Subject(context, victim, 0), Cycle.UNWATCHED);
+        aftercheck.run();
     }
 
     private Effect arm(Order order, boolean isNextAlike) throws Throwable {
