@@ -63,7 +63,7 @@ public final class Sweeper implements Scenario {
             Effect effect = arm(order, isNextAlike);
             for (int tried = 1; effect.provesNothing() && tried < TRIES; tried++) {
                 new Event("trying-again").send();
-                if (!order.rival.isEmpty()) hookAsTheTraceDid(order.victim);
+                if (effect == Effect.NOT_REACHED) hookAsTheTraceDid(order.victim);
                 effect = arm(order, isNextAlike);
             }
             if (next == null && aftercheck.isOwed()) aftercheck.run();
@@ -71,7 +71,7 @@ public final class Sweeper implements Scenario {
         }
     }
 
-    /** A race leaves its hook on, and some paths are taken only once a hook has been removed and collected. */
+    /** Some paths are taken only just after a hook has been removed and collected, as an address is used again. */
     private void hookAsTheTraceDid(String victim) throws Throwable {
         Cycle.run(new Subject(context, victim, 0), Cycle.UNWATCHED);
         aftercheck.run();
