@@ -31,7 +31,8 @@ def test_a_wide_window_is_searched_unless_that_is_switched_off(project):
     assert [each["id"] for each in searched["sites"]] == [each["id"] for each in armed["sites"]]
     assert sum(each["passed_over"] for each in searched["sites"]) == 7
     assert not any(each["passed_over"] for each in armed["sites"])
-    assert quick["processes"] == whole["processes"] - 7
+    # One more arms the probe before the window again, as its last check fell to the crashed one.
+    assert quick["processes"] == whole["processes"] - 7 + 1
 
 
 def test_code_that_is_new_for_each_hook(project):
