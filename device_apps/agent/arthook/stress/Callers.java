@@ -13,6 +13,7 @@ public final class Callers {
     private final class Caller extends Thread {
         private final int first;
         private volatile boolean inCall;
+        private volatile boolean hasMadeItsShare;
         private volatile Object garbage;
         private long sum;
 
@@ -28,6 +29,7 @@ public final class Callers {
                     if (x == calls / 2) halfway.run();
                     sum += call((int) x);
                 }
+                hasMadeItsShare = true;
                 // These are not in the checksum.
                 for (int x = first; wantsMore.call(); x++) call(x);
             } catch (Throwable thrown) {
@@ -82,6 +84,13 @@ public final class Callers {
             checksum += caller.sum;
         }
         return checksum;
+    }
+
+    boolean oweCalls() {
+        for (Caller caller : threads) {
+            if (!caller.hasMadeItsShare) return true;
+        }
+        return false;
     }
 
     Subject subject() {

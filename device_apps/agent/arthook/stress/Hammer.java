@@ -10,8 +10,6 @@ import java.util.concurrent.TimeUnit;
 /** Collects over and over while the callers run, and counts the moves of the victim's class. */
 public final class Hammer extends Thread {
     public static final int BALLAST_SLICES = 8;
-    /** A guarded call waits for a running GC, so a rest as long as the GC leaves it half the time. */
-    private static final int REST_PER_GC_TIME = 1;
     /** ART logs a line for every GC that is asked for. */
     private static final long LEAST_REST_NS = 10_000_000;
     private static final int REFUSALS_BEFORE_PARKING = 2;
@@ -61,7 +59,8 @@ public final class Hammer extends Thread {
             do {
                 long start = System.nanoTime();
                 collectOnce();
-                restNs = Math.max(LEAST_REST_NS, (System.nanoTime() - start) * REST_PER_GC_TIME);
+                // A guarded call waits for a running GC, so calls that are owed get half of the time.
+                restNs = Math.max(LEAST_REST_NS, callers.oweCalls() ? System.nanoTime() - start : 0);
             } while (!stopped.await(restNs, TimeUnit.NANOSECONDS));
         } catch (Throwable thrown) {
             getUncaughtExceptionHandler().uncaughtException(this, thrown);
