@@ -7,8 +7,8 @@ from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.sweep.probing import MOST_ARMINGS_PER_PROCESS, Probing
 from pytest_arthook.sweep.trace import trace
 
-# They are spread over as many hooks as a process of probes makes: hash tables can grow in each of
-# the first dozen.
+# They are spread over the life of a process of probes, from its start: hash tables can grow in each
+# of its first dozen hooks, and addresses can be used again in each later one.
 TRACES_OF_A_VICTIM = 4
 HOOKS_BETWEEN = MOST_ARMINGS_PER_PROCESS // TRACES_OF_A_VICTIM
 
@@ -51,7 +51,7 @@ def _unreached_by_victim(probing: Probing) -> list[list[Arming]]:
 
 def _missed_by_a_further_hook(probing: Probing, armings: Sequence[Arming]) -> set[Arming]:
     victim = armings[0].victim
-    traces = trace(probing.terrain, [victim] * TRACES_OF_A_VICTIM, untraced_hooks=HOOKS_BETWEEN)
+    traces = trace(probing.terrain, [victim] * TRACES_OF_A_VICTIM, hooks_between=HOOKS_BETWEEN)
     probing.executions.append(traces.execution)
     if traces.execution.ending.outcome is not Outcome.PASSED or traces.no_breakpoints:
         return set()

@@ -49,13 +49,13 @@ class Traces:
 
 
 def trace(
-    terrain: Terrain, victims: Sequence[str], *, probed: bool = True, untraced_hooks: int = 0
+    terrain: Terrain, victims: Sequence[str], *, probed: bool = True, hooks_between: int = 0
 ) -> Traces:
-    """`untraced_hooks` come before each victim's traced ones."""
+    """`hooks_between` are made, untraced, between one victim's hooks and the next one's."""
     target, sites = terrain.target, terrain.by_id
     settings: dict[str, Setting] = {
         "victims": victim_classes(target.registry, victims),
-        "untraced_hooks": untraced_hooks,
+        "hooks_between": hooks_between,
         "sites": len(terrain.java_sites) + 1,
         "gc_sites": [site.id for site in terrain.java_sites if calls_gc(site)],
         **(terrain.settings if probed else {"fields": False}),

@@ -99,11 +99,15 @@ def test_damage_that_only_a_later_gc_finds_is_put_down_to_its_own_sites(project)
 
 
 @pytest.mark.parametrize(
-    ("taken", "status"),
-    [("traced || hooks <= 6", 0), ("traced && hooks <= 16", 0), ("traced", 2)],
-    ids=["but is in a new process", "nor by later traces", "but is by every trace"],
+    ("taken", "victims", "status"),
+    [
+        pytest.param("traced || hooks <= 6", [], 0, id="but is in a new process"),
+        pytest.param("traced && hooks <= 16", [], 0, id="nor by later traces"),
+        pytest.param("traced && hooks > 3", ["--victim=instance"], 0, id="nor by early traces"),
+        pytest.param("traced", [], 2, id="but is by every trace"),
+    ],
 )
-def test_a_native_path_that_is_not_reached_again(project, taken, status):
+def test_a_native_path_that_is_not_reached_again(project, taken, victims, status):
     edits = {
         "import java.util.Map;": "import java.util.*;",
         ENABLE: f"""int hooks = HOOKED.size();
@@ -118,6 +122,6 @@ def test_a_native_path_that_is_not_reached_again(project, taken, status):
         methods={"JavaVM* vm;": GLOBALS + spare},
     )
 
-    run = project.arthook("sweep", build, *INSTALLING)
+    run = project.arthook("sweep", build, *INSTALLING, *victims)
 
     assert (run.status, "not reached again" in run.stdout) == (status, bool(status)), run

@@ -48,7 +48,7 @@ public final class Tracer implements Scenario, Cycle.Observer, Probe.Listener {
         String[] victims = context.list("victims");
         for (int victim = 0; victim < victims.length; victim++) {
             try {
-                for (int left = context.number("untraced_hooks"); left > 0; left--) {
+                for (int left = victim == 0 ? 0 : context.number("hooks_between"); left > 0; left--) {
                     Cycle.run(new Subject(context, victims[victim], 0), Cycle.UNWATCHED);
                 }
                 for (round = 0; round < ROUNDS; round++) {
