@@ -11,6 +11,8 @@ from pytest_arthook.sweep.trace import trace
 # of its first dozen hooks, and addresses can be used again in each later one.
 TRACES_OF_A_VICTIM = 4
 HOOKS_BETWEEN = MOST_ARMINGS_PER_PROCESS // TRACES_OF_A_VICTIM
+# A path can depend on a process's addresses: for LSPlant, about one try in six settles nothing.
+MOST_TRIES = 4
 
 
 def without_passing_paths(path: Sequence[Probed]) -> list[Probed]:
@@ -31,14 +33,15 @@ def without_passing_paths(path: Sequence[Probed]) -> list[Probed]:
 def settle_unreached(probing: Probing) -> None:
     """Whether a native site is reached can depend on the hooks that its process has made before.
 
-    So it is armed once more in a new process, and then left out if a further hook misses it too.
+    So it is armed again in a new process, and then left out if a further hook misses it too.
     """
-    for missed in _unreached_by_victim(probing):
-        probing.arm(missed, are_adjacent=False)
-        probing.path = list({each.arming: each for each in probing.path}.values())
-    for missed in _unreached_by_victim(probing):
-        sporadic = _missed_by_a_further_hook(probing, missed)
-        probing.path = [each for each in probing.path if each.arming not in sporadic]
+    for _ in range(MOST_TRIES):
+        for missed in _unreached_by_victim(probing):
+            probing.arm(missed, are_adjacent=False)
+            probing.path = list({each.arming: each for each in probing.path}.values())
+        for missed in _unreached_by_victim(probing):
+            sporadic = _missed_by_a_further_hook(probing, missed)
+            probing.path = [each for each in probing.path if each.arming not in sporadic]
 
 
 def _unreached_by_victim(probing: Probing) -> list[list[Arming]]:

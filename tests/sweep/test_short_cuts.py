@@ -99,19 +99,24 @@ def test_damage_that_only_a_later_gc_finds_is_put_down_to_its_own_sites(project)
 
 
 @pytest.mark.parametrize(
-    ("taken", "victims", "status"),
+    ("taken", "options", "status"),
     [
         pytest.param("traced || hooks <= 6", [], 0, id="but is in a new process"),
         pytest.param("traced && hooks <= 16", [], 0, id="nor by later traces"),
         pytest.param("traced && hooks > 3", ["--victim=instance"], 0, id="nor by early traces"),
+        pytest.param("traced && traces <= 2", ["--jobs=1"], 0, id="nor by a third process"),
         pytest.param("traced", [], 2, id="but is by every trace"),
     ],
 )
-def test_a_native_path_that_is_not_reached_again(project, taken, victims, status):
+def test_a_native_path_that_is_not_reached_again(project, taken, options, status):
     edits = {
         "import java.util.Map;": "import java.util.*;",
         ENABLE: f"""int hooks = HOOKED.size();
         boolean traced = Arrays.toString(new Throwable().getStackTrace()).contains("Tracer");
+        System.getProperties().putIfAbsent("born", Long.toString(System.nanoTime()));
+        String born = System.getProperty("born"), folder = "/data/local/tmp/traces";
+        new java.io.File(folder, traced ? born : "").mkdirs();
+        int traces = new java.io.File(folder).list().length;
         Art.spare({taken}); {ENABLE}""",
     }
     spare = "NATIVE(void, spare, jboolean takes) { if (takes) spare = 1; }"
@@ -122,6 +127,6 @@ def test_a_native_path_that_is_not_reached_again(project, taken, victims, status
         methods={"JavaVM* vm;": GLOBALS + spare},
     )
 
-    run = project.arthook("sweep", build, *INSTALLING, *victims)
+    run = project.arthook("sweep", build, *INSTALLING, *options)
 
     assert (run.status, "not reached again" in run.stdout) == (status, bool(status)), run
