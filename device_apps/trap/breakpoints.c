@@ -8,7 +8,9 @@
 typedef uint8_t Instruction;
 enum { PC_IN_CONTEXT = 168, PC_AHEAD = 1, SA_RESTORER = 0x04000000 };
 static const Instruction BREAK = 0xcc;
-__attribute__((naked)) static void restorer(void) { __asm__("mov $15, %eax; syscall"); }
+// Unwinders know a signal frame by exactly these bytes, and only where the byte before has no unwind data.
+__asm__(".text; nop; restorer: movq $15, %rax; syscall");
+__attribute__((visibility("hidden"))) void restorer(void);
 static void flush(Instruction* at) {}
 #else
 typedef uint32_t Instruction;

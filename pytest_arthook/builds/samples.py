@@ -56,7 +56,4 @@ def layered_aar(layers: Sequence[Path]) -> Path:
             )
         write_jar(out / "sample.aar", {"AndroidManifest.xml": MANIFEST, **read_tree(content)})
 
-    return (
-        cached("samples", digest(*layers, str(native.ndk_clang()), *native.FLAGS), make)
-        / "sample.aar"
-    )
+    return cached("samples", digest(*layers, native.recipe_digest()), make) / "sample.aar"

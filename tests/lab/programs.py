@@ -12,7 +12,7 @@ from pytest_arthook.lab.image import image
 from pytest_arthook.lab.spec import ART_10, LABS
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.jars import read_tree, write_jar
-from pytest_arthook.toolchain.native import compile_library
+from pytest_arthook.toolchain.native import compile_bare
 
 SOURCES = Path(__file__).with_name("sources")
 # The ART 14 lab for arm64 takes too long to build for CI.
@@ -50,7 +50,7 @@ def ndk_library(lab, source, *flags, name="checks", needs=("c",)):
         folder = f"-L{image(spec) / 'system/lib64'}"
         linking = [folder, f"-Wl,-soname,lib{name}.so", *(f"-l{each}" for each in needs)]
         extra = ["-fno-builtin", "-Wno-incompatible-library-redeclaration", *flags, *linking]
-        compile_library([SOURCES / source], spec.cpu.abi, out / f"lib{name}.so", extra)
+        compile_bare([SOURCES / source], spec.cpu.abi, out / f"lib{name}.so", extra)
 
     spec = LABS[lab]
     words = map(str, (spec.cpu.abi, name, *flags, *needs))
