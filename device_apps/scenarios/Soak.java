@@ -58,23 +58,23 @@ public final class Soak extends Cases {
         recorder.expectCalls(ROUNDS * CALLS_PER_ROUND, ROUNDS * CALLS_PER_ROUND);
     }
 
-    /** Each method of the generated class Crowd returns its argument plus the number in its name. */
+    /** Each method of the generated class ManyMethods returns its argument plus the number in its name. */
     private void manyHooks() throws Throwable {
-        Method[] crowd = Class.forName("arthook.scenarios.Crowd").getDeclaredMethods();
+        Method[] methods = Class.forName("arthook.scenarios.ManyMethods").getDeclaredMethods();
         int threads = Thread.activeCount();
-        for (int i = 0; i < crowd.length; i++) {
-            context.hook(crowd[i], adding(10_000 * (i + 1)));
+        for (int i = 0; i < methods.length; i++) {
+            context.hook(methods[i], adding(10_000 * (i + 1)));
             context.progress();
         }
         Heap.collectOutsideCalls();
-        for (int i = 0; i < crowd.length; i++) {
-            int unhooked = 1 + Integer.parseInt(crowd[i].getName().substring(1));
-            expect("the result under hook " + (i + 1), crowd[i].invoke(null, 1), unhooked + 10_000 * (i + 1));
+        for (int i = 0; i < methods.length; i++) {
+            int unhooked = 1 + Integer.parseInt(methods[i].getName().substring(1));
+            expect("the result under hook " + (i + 1), methods[i].invoke(null, 1), unhooked + 10_000 * (i + 1));
             context.progress();
         }
-        context.evidence("hooks", crowd.length);
+        context.evidence("hooks", methods.length);
         int started = Thread.activeCount() - threads;
-        if (started > crowd.length / 8) throw Fault.leaked(crowd.length + " hooks left " + started + " threads running");
+        if (started > methods.length / 8) throw Fault.leaked(methods.length + " hooks left " + started + " threads running");
     }
 
     private void manyCycles() throws Throwable {

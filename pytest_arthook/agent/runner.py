@@ -8,9 +8,9 @@ from pathlib import Path
 from pytest_arthook.agent.causes import as_crash
 from pytest_arthook.agent.endings import ending_after_loss, ending_of
 from pytest_arthook.agent.events import Transcript, listen
-from pytest_arthook.agent.excuses import OF_A_STOP, excused
 from pytest_arthook.agent.launch import Launch
-from pytest_arthook.agent.said import Said
+from pytest_arthook.agent.outside_faults import STOPPED_FROM_OUTSIDE, unless_from_outside
+from pytest_arthook.agent.process_log import ProcessLog
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victims_program
 from pytest_arthook.builds.build import Probes
@@ -82,7 +82,7 @@ def launch_agent(
         execution, is_there = _attempt(target, launch, facts)
         ending = execution.ending
         if not is_there or not (
-            ending.outcome is Outcome.DEVICE_LOST or ending.detail == OF_A_STOP
+            ending.outcome is Outcome.DEVICE_LOST or ending.detail == STOPPED_FROM_OUTSIDE
         ):
             break
         if retries < RETRIES:
@@ -135,7 +135,7 @@ def _attempt(target: Target, launch: Launch, facts: Facts) -> tuple[Execution, b
 def _with_log(
     target: Target, log: Logcat, transcript: Transcript, ending: Ending, facts: RunFacts
 ) -> Execution:
-    said = Said((line for line in log if line.pid == transcript.pid), target.knowledge)
+    said = ProcessLog((line for line in log if line.pid == transcript.pid), target.rules)
 
     def completed(ending: Ending, case: str) -> Ending:
         if ending.outcome in (Outcome.PASSED, Outcome.SKIPPED):
@@ -145,11 +145,11 @@ def _with_log(
         if crash := as_crash(ending):
             hooked = target.build is not None
             known = replace(facts, collector=said.collector, has_jit=target.has_jit, case=case)
-            diagnosis = target.knowledge.diagnose(
-                crash, log=said.messages, hooked=hooked, run=known
-            )
+            diagnosis = target.rules.diagnose(crash, log=said.messages, hooked=hooked, run=known)
             ending = replace(ending, diagnosis=diagnosis)
-        return excused(replace(ending, log=log.text()), target, transcript, said.messages)
+        return unless_from_outside(
+            replace(ending, log=log.text()), target, transcript, said.messages
+        )
 
     names = [event.text("name") for event in transcript.named("case")]
     cases = tuple(map(completed, (x.ending() for x in transcript.named("case-end")), names))

@@ -14,7 +14,7 @@ from pytest_arthook.agent.victims import victims_program
 from pytest_arthook.builds.build import Build, Probes
 from pytest_arthook.core import clock
 from pytest_arthook.core.registry import Registry
-from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
@@ -26,15 +26,15 @@ DEFAULT_RECONNECT_S = 90.0
 
 Made = TypeVar("Made")
 # Work that can be done on any device of its target's kind, and is given a target there.
-Piece = tuple["Target", Callable[["Target"], Made]]
+Task = tuple["Target", Callable[["Target"], Made]]
 
 
 class Spread(Protocol):
-    def __call__(self, pieces: Sequence[Piece[Made]]) -> Iterable[Made]: ...
+    def __call__(self, tasks: Sequence[Task[Made]]) -> Iterable[Made]: ...
 
 
-def in_turn(pieces: Sequence[Piece[Made]]) -> Iterable[Made]:
-    return (work(target) for target, work in pieces)
+def in_turn(tasks: Sequence[Task[Made]]) -> Iterable[Made]:
+    return (work(target) for target, work in tasks)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Target:
     build: Build | None
     log: Logcat
     registry: Registry
-    knowledge: Knowledge
+    rules: DiagnosisRules
     symbols: Symbols
     launcher: Launcher = under_app_process
     stall_s: float = DEFAULT_STALL_S
@@ -61,7 +61,7 @@ class Target:
     replay_arguments: tuple[str, ...] = ()
     # With no build, the ABI to run under, if not the device's first.
     control_abi: str | None = None
-    # Gives the pieces' results in their order, whichever devices are free to do them.
+    # Gives the tasks' results in their order, whichever devices are free to do them.
     spread: Spread = in_turn
 
     @property

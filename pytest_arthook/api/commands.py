@@ -17,7 +17,7 @@ from pytest_arthook.api.options import BuildSource, Options, framework, listed, 
 from pytest_arthook.api.pairs import pair_units, reach_of
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
-from pytest_arthook.compare.pair import DEFAULT_RUNS, Question
+from pytest_arthook.compare.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.results.judge import NOTHING_EXPECTED
 from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
@@ -131,7 +131,7 @@ def compare(
             specs = [replace(specs[0], name="repro"), replace(specs[1], name="fixed")]
         with session.rig(specs) as rig:
             reach = reach_of(rig, victims, rivals, stages, skip, exhaustive)
-            asked = Question(reach, Load(calls, threads, reach.victims[0]), window, runs)
+            asked = CompareRequest(reach, Load(calls, threads, reach.victims[0]), window, runs)
             session.perform(rig, pair_units(rig, asked, listed(scenarios)))
     return CompareReport(tuple(session.records), problems=tuple(session.problems))
 

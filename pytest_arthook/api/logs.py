@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.registry import Registry
-from pytest_arthook.crashes.diagnosis import Diagnosis, Knowledge, LogFinding
+from pytest_arthook.crashes.diagnosis import Diagnosis, DiagnosisRules, LogFinding
 from pytest_arthook.crashes.files import read_crashes
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.stack import format_crash, signature
@@ -71,13 +71,13 @@ def triage(
         raise UsageError("give a file, or pipe a log in")
     registry = Registry()
     registry.register_users(map(Path, plugins), Path.cwd())
-    knowledge, resolver = Knowledge.load(registry.signature_files()), Symbols(map(Path, symbols))
+    rules, resolver = DiagnosisRules.load(registry.signature_files()), Symbols(map(Path, symbols))
     crashes, errors = [], []
     for path in map(Path, files):
         try:
             for crash in map(resolver.resolve, _read(path)):
-                logged = tuple(knowledge.log_findings(crash.log))
-                diagnosis = knowledge.diagnose(crash, hooked=hooked)
+                logged = tuple(rules.log_findings(crash.log))
+                diagnosis = rules.diagnose(crash, hooked=hooked)
                 crashes.append(ExplainedCrash(crash, path, diagnosis, logged))
         except UsageError as error:
             errors.append(str(error))

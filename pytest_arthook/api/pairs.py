@@ -9,7 +9,7 @@ from pytest_arthook.api.options import listed
 from pytest_arthook.api.session import Unit
 from pytest_arthook.builds.build import Build
 from pytest_arthook.compare.findings import compare_findings
-from pytest_arthook.compare.pair import Question, compare_pair
+from pytest_arthook.compare.pair import CompareRequest, compare_pair
 from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result, scenario_of
 from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, Stage, rivals_named, stages_named
@@ -40,7 +40,7 @@ def reach_of(
     )
 
 
-def pair_units(rig: Rig, asked: Question, scenarios: Sequence[str]) -> list[Unit]:
+def pair_units(rig: Rig, asked: CompareRequest, scenarios: Sequence[str]) -> list[Unit]:
     """With no scenario named, it is the one of the rivals that were asked for."""
     pair = rig.plan.builds
     if not scenarios:
@@ -54,7 +54,7 @@ def pair_units(rig: Rig, asked: Question, scenarios: Sequence[str]) -> list[Unit
 def compare_scenario(
     rig: Rig,
     pair: Sequence[Build],
-    asked: Question,
+    asked: CompareRequest,
     name: str,
     slot: Slot,
     *,
@@ -78,6 +78,6 @@ def compare_scenario(
     return [before, after]
 
 
-def _swept(rig: Rig, pair: Sequence[Build], asked: Question, slot: Slot) -> list[Result]:
+def _swept(rig: Rig, pair: Sequence[Build], asked: CompareRequest, slot: Slot) -> list[Result]:
     before, after = (rig.target(slot, each) for each in pair)
     return list(compare_pair(before, after, asked))

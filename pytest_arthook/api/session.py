@@ -17,12 +17,12 @@ from pytest_arthook.core.text import printable
 from pytest_arthook.results.judge import Expectation
 from pytest_arthook.results.record import Record, Subject, unfinished_record
 from pytest_arthook.results.result import CutShort, Result
-from pytest_arthook.rig.crew import Crew
 from pytest_arthook.rig.plan import make_plan
 from pytest_arthook.rig.registry import load_registry
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.rig.slots import Slot, by_kind, cores
+from pytest_arthook.rig.worker_pool import WorkerPool
 
 
 @dataclass(frozen=True)
@@ -54,20 +54,20 @@ class Session:
             by_kind(rig.plan.slots) if self.options.get("share") else [[x] for x in rig.plan.slots]
         )
         done: list[list[Record]] = []
-        workers: list[Callable[[], None]] = []
+        threads: list[Callable[[], None]] = []
         for group in groups:
             jobs = []
             for unit in units:
                 done.append([])
                 jobs.append(partial(_do, rig, unit, group, done[-1]))
-            crew = Crew(self._hands_of(group, len(groups)), jobs, rig.cancelled)
-            rig.crews.update((hand.name, crew) for hand in crew.hands)
-            workers += (partial(crew.serve, number) for number in range(len(crew.hands)))
+            pool = WorkerPool(self._workers_of(group, len(groups)), jobs, rig.cancelled)
+            rig.pools.update((worker.name, pool) for worker in pool.workers)
+            threads += (partial(pool.serve, number) for number in range(len(pool.workers)))
         try:
-            with ThreadPoolExecutor(len(workers)) as pool:
+            with ThreadPoolExecutor(len(threads)) as executor:
                 try:
-                    running = [pool.submit(each) for each in workers[1:]]
-                    workers[0]()
+                    running = [executor.submit(each) for each in threads[1:]]
+                    threads[0]()
                     for each in running:
                         each.result()
                 finally:
@@ -75,7 +75,7 @@ class Session:
         finally:
             self.records += (each for records in done for each in records)
 
-    def _hands_of(self, group: Sequence[Slot], groups: int) -> Sequence[Slot]:
+    def _workers_of(self, group: Sequence[Slot], groups: int) -> Sequence[Slot]:
         """A lab has copies, each of which is started only once there is work for it."""
         if (jobs := self.options.get("jobs")) is not None and jobs < 1:
             raise UsageError(f"--jobs must be at least 1, not {jobs}")
@@ -120,11 +120,11 @@ def open_target(device: str, build: BuildSource | None = None) -> Iterator[Targe
         yield rig.target(rig.plan.slots[0], next(iter(rig.plan.builds), None))
 
 
-def _do(rig: Rig, unit: Unit, group: Sequence[Slot], done: list[Record], hand: Slot) -> None:
+def _do(rig: Rig, unit: Unit, group: Sequence[Slot], done: list[Record], worker: Slot) -> None:
     """The records name the group's first device, so that they do not depend on the split."""
     slot, started = group[0], clock.now()
     try:
-        results = attempt(unit.scenario, partial(unit.work, hand))
+        results = attempt(unit.scenario, partial(unit.work, worker))
     except CutShort as cut:
         # Of a pair, it is not known whose it is.
         done += _records(

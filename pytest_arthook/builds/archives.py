@@ -12,8 +12,8 @@ from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.toolchain.jars import write_jar
 
-MOST_BYTES = 512 * 2**20
-MOST_ENTRIES = 100_000
+MAX_BYTES = 512 * 2**20
+MAX_ENTRIES = 100_000
 LAYOUT_VERSION = "1"
 
 _JAR = re.compile(r"classes\.jar|libs/[^/]+\.jar")
@@ -26,8 +26,8 @@ def unpack(files: Sequence[Path]) -> Path:
     """A folder with classes.jar, class-names.txt and jni/, named after the files' contents."""
     try:
         for file in files:
-            if file.stat().st_size > MOST_BYTES:
-                raise BuildError(f"{file} is over {MOST_BYTES:,} bytes")
+            if file.stat().st_size > MAX_BYTES:
+                raise BuildError(f"{file} is over {MAX_BYTES:,} bytes")
         key = digest(LAYOUT_VERSION, *files)
     except OSError as error:
         raise BuildError(f"cannot read {error.filename}: {error.strerror}") from error
@@ -51,7 +51,7 @@ def _unpack(files: Sequence[Path], out: Path) -> None:
 
 
 def _contents(file: Path) -> tuple[dict[str, bytes], dict[str, bytes]]:
-    entries = _read_zip(file.read_bytes(), str(file), MOST_BYTES)
+    entries = _read_zip(file.read_bytes(), str(file), MAX_BYTES)
     if any(name.endswith(".class") for name in entries):
         return entries, {}
     if "classes.jar" not in entries and file.suffix.lower() != ".jar":
@@ -60,7 +60,7 @@ def _contents(file: Path) -> tuple[dict[str, bytes], dict[str, bytes]]:
         raise BuildError(f"{file} is not an AAR: it has no classes.jar{hint}")
     classes: dict[str, bytes] = {}
     for name in filter(_JAR.fullmatch, sorted(entries, reverse=True)):
-        room = MOST_BYTES - sum(map(len, classes.values()))
+        room = MAX_BYTES - sum(map(len, classes.values()))
         classes |= _read_zip(entries[name], f"{name} in {file}", room)
     return classes, {name: data for name, data in entries.items() if _LIBRARY.fullmatch(name)}
 
@@ -71,8 +71,8 @@ def _read_zip(data: bytes, name: str, room: int) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [each for each in archive.infolist() if not each.is_dir()]
-            if len(members) > MOST_ENTRIES or sum(each.file_size for each in members) > room:
-                limits = f"{MOST_ENTRIES:,} files or {MOST_BYTES:,} bytes"
+            if len(members) > MAX_ENTRIES or sum(each.file_size for each in members) > room:
+                limits = f"{MAX_ENTRIES:,} files or {MAX_BYTES:,} bytes"
                 raise BuildError(f"{name} unpacks to over {limits}")
             return {each.filename.replace("\\", "/"): archive.read(each) for each in members}
     except (*_ZIP_ERRORS, OSError) as error:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pytest_arthook.api.commands import check
 from pytest_arthook.cli import options
-from pytest_arthook.cli.answering import answering
+from pytest_arthook.cli.ending import run_to_end
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.results.record import Record
 
@@ -25,7 +25,7 @@ def command(
     **shared: Any,
 ) -> None:
     """Run the conformance suite on a build."""
-    report, finish = answering(lambda: check(build, **shared), as_json)
+    report, finish = run_to_end(lambda: check(build, **shared), as_json)
     content = {"scenarios": list(map(record_json, report.records)), "known": report.known}
     finish(content, "\n".join([*_lines(report.records), *report.known]))
 

@@ -8,7 +8,7 @@ import typer
 from pytest_arthook.api.commands import compare
 from pytest_arthook.api.reports import CompareReport
 from pytest_arthook.cli import options
-from pytest_arthook.cli.answering import answering, texts_of
+from pytest_arthook.cli.ending import run_to_end, texts_of
 from pytest_arthook.compare.pair import DEFAULT_RUNS
 from pytest_arthook.reports.documents import comparison_json, result_json, ruling_json
 
@@ -30,7 +30,7 @@ def command(
     **shared: Any,
 ) -> None:
     """Give two builds the same provocation, and say whether the second is a fix."""
-    ended, finish = answering(
+    ended, finish = run_to_end(
         lambda: compare(repro, fixed, window=window, runs=runs, **shared), as_json
     )
     report = CompareReport(ended.records, problems=ended.problems)

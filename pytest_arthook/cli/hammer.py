@@ -6,7 +6,7 @@ import typer
 
 from pytest_arthook.api.commands import hammer
 from pytest_arthook.cli import options
-from pytest_arthook.cli.answering import answering, texts_of
+from pytest_arthook.cli.ending import run_to_end, texts_of
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.scenarios.hammer import Load
 
@@ -22,7 +22,7 @@ def command(
     **shared: Any,
 ) -> None:
     """Call through the shipped build while another thread collects. Surviving proves little."""
-    report, finish = answering(
+    report, finish = run_to_end(
         lambda: hammer(build, victim=victim, collect=collect, **shared), as_json
     )
     finish({"results": list(map(record_json, report.records))}, texts_of(report.records))

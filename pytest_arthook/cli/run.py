@@ -7,7 +7,7 @@ import typer
 
 from pytest_arthook.api.commands import run_main
 from pytest_arthook.cli import options
-from pytest_arthook.cli.answering import answering, texts_of
+from pytest_arthook.cli.ending import run_to_end, texts_of
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.scenarios.user_main import DEFAULT_TIMEOUT_S
 
@@ -24,7 +24,7 @@ def command(
     **shared: Any,
 ) -> None:
     """Run your own main against a build."""
-    report, finish = answering(
+    report, finish = run_to_end(
         lambda: run_main(build, source, arguments, timeout=timeout, **shared), as_json
     )
     printed = "".join(record.result.output or "" for record in report.records)

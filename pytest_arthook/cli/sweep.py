@@ -6,7 +6,7 @@ import typer
 
 from pytest_arthook.api.commands import sweep
 from pytest_arthook.cli import options
-from pytest_arthook.cli.answering import answering
+from pytest_arthook.cli.ending import run_to_end
 from pytest_arthook.reports.documents import record_json, sweep_json
 from pytest_arthook.results.record import Record
 
@@ -22,7 +22,7 @@ def command(
     **shared: Any,
 ) -> None:
     """Find every place in a build where a GC, or another rival, does harm."""
-    report, finish = answering(lambda: sweep(build, site=site, **shared), as_json)
+    report, finish = run_to_end(lambda: sweep(build, site=site, **shared), as_json)
     records = report.records
     content = {
         "sites_reached": max(record.result.sites_reached for record in records),

@@ -25,7 +25,7 @@ UNEQUAL = (
 
 
 @dataclass(frozen=True)
-class Question:
+class CompareRequest:
     reach: Reach
     load: Load
     only_window: str | None = None
@@ -39,7 +39,7 @@ class _Side:
     result: Result
 
 
-def compare_pair(repro: Target, fixed: Target, asked: Question) -> tuple[Result, Result]:
+def compare_pair(repro: Target, fixed: Target, asked: CompareRequest) -> tuple[Result, Result]:
     """The result of each. The fixed build's has the comparison."""
     # Else a site that is asked about could be passed over in a window that is not.
     is_exhaustive = asked.reach.exhaustive or asked.only_window is not None
@@ -87,7 +87,7 @@ def _other_faults(fixed: Result) -> list[Ruling]:
 
 
 def _without_windows(
-    old: _Side, new: _Side, asked: Question, *, has_rulings: bool
+    old: _Side, new: _Side, asked: CompareRequest, *, has_rulings: bool
 ) -> tuple[Ruling, HammerCounts | None]:
     repro = old.result
     if not any(each.effect.is_proof for each in repro.path or ()):
@@ -104,7 +104,7 @@ def _without_windows(
     return Ruling(verdict, "the repro", "; ".join([reason, *repro.doubts])), None
 
 
-def _first_fault(side: _Side, asked: Question) -> tuple[int, Finding] | None:
+def _first_fault(side: _Side, asked: CompareRequest) -> tuple[int, Finding] | None:
     """How many launches it took to fault, and the finding, which has had its control."""
     for spent in range(1, asked.runs + 1):
         for finding in hammer(side.target, asked.load, side.result).findings:
@@ -114,7 +114,7 @@ def _first_fault(side: _Side, asked: Question) -> tuple[int, Finding] | None:
 
 
 def _by_hammer(
-    old: _Side, new: _Side, asked: Question, first: tuple[int, Finding]
+    old: _Side, new: _Side, asked: CompareRequest, first: tuple[int, Finding]
 ) -> tuple[Ruling, HammerCounts]:
     def count_faults(side: _Side, spent: int) -> int:
         rest = (run_load(side.target, asked.load) for _ in range(asked.runs - spent))

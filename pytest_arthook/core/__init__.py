@@ -1,1 +1,1 @@
-"""What every room shares: errors, settings, the cache, host processes and extension hooks."""
+"""What every package shares: errors, settings, the cache, host processes and extension hooks."""

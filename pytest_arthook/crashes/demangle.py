@@ -8,7 +8,7 @@ from functools import lru_cache
 import cpp_demangle
 
 # A name's back-references can expand exponentially: 250 characters to gigabytes.
-MOST_POSSIBLE_CHARACTERS = 2**23
+MAX_POSSIBLE_CHARACTERS = 2**23
 LONGEST_NAME = 8192
 _BACK_REFERENCE = re.compile(r"[ST][0-9A-Z]{0,3}_")
 # Android's linker prefixes its own symbols.
@@ -18,7 +18,7 @@ _MANGLED = re.compile(r"(?:__dl_)?(_Z[\w.$]+)", re.ASCII)
 @lru_cache(maxsize=4096)
 def demangle(symbol: str) -> str:
     found = _MANGLED.fullmatch(symbol)
-    if found is None or _longest_expansion(symbol) > MOST_POSSIBLE_CHARACTERS:
+    if found is None or _longest_expansion(symbol) > MAX_POSSIBLE_CHARACTERS:
         return symbol
     try:
         name: str = cpp_demangle.demangle(found[1])

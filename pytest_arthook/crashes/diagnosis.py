@@ -78,7 +78,7 @@ class _Rule:
     telling_alone: bool
 
 
-class Knowledge:
+class DiagnosisRules:
     def __init__(self) -> None:
         self._rules: list[_Rule] = []
         self._log_lines: list[tuple[re.Pattern[str], Diagnosis]] = []
@@ -86,17 +86,17 @@ class Knowledge:
         self._native_hookers: list[re.Pattern[str]] = []
 
     @classmethod
-    def load(cls, files: Iterable[Path] = ()) -> "Knowledge":
+    def load(cls, files: Iterable[Path] = ()) -> "DiagnosisRules":
         """A user's signatures are tried before the built-in ones."""
-        knowledge = cls()
+        rules = cls()
         for path in (*files, BUILT_IN):
             try:
-                knowledge._add(tomli.loads(Path(path).read_text(encoding="utf-8-sig")))
+                rules._add(tomli.loads(Path(path).read_text(encoding="utf-8-sig")))
             except KeyError as error:
                 raise UsageError(f"{path}: an entry lacks {error}") from error
             except (OSError, ValueError, TypeError, re.error) as error:
                 raise UsageError(f"cannot read the signatures in {path}: {error}") from error
-        return knowledge
+        return rules
 
     def diagnose(
         self,

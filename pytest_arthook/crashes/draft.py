@@ -6,7 +6,7 @@ from typing import Any
 from pytest_arthook.crashes.model import Crash, Frame, Kind
 
 # Android prints at most 1024.
-MOST_FRAMES = 2048
+MAX_FRAMES = 2048
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Draft:
                 self.facts.setdefault(name, value)
 
     def add_frame(self, frame: Frame) -> None:
-        if len(self.frames) < MOST_FRAMES:
+        if len(self.frames) < MAX_FRAMES:
             self.frames.append(frame)
 
     def finish(self) -> Crash | None:

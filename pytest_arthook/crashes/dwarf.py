@@ -10,7 +10,7 @@ from pytest_arthook.crashes.model import InlinedCall
 
 _SCOPES = ("DW_TAG_namespace", "DW_TAG_class_type", "DW_TAG_structure_type")
 # A call refers to its function, which may refer to a declaration. Damaged data can loop.
-_MOST_REFERENCES = 4
+_MAX_REFERENCES = 4
 
 
 def sources_at(elf: Any, pcs: set[int]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -81,7 +81,7 @@ def _ranges(entry: Any) -> Iterator[tuple[int, int]]:
 
 def _name(entry: Any) -> str:
     name = b"?"
-    for _ in range(_MOST_REFERENCES):
+    for _ in range(_MAX_REFERENCES):
         if mangled := _value(entry, "DW_AT_linkage_name"):
             return demangle(mangled.decode(errors="replace"))
         name = _value(entry, "DW_AT_name") or name

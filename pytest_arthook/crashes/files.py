@@ -17,11 +17,11 @@ from pytest_arthook.crashes.merge import merge
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.parse import parse_blocks
 
-MOST_LINE_CHARACTERS = 2**20
-MOST_PROTOBUF_BYTES = 64 * 2**20
-MOST_EXPORT_CHARACTERS = 2**26
-MOST_UNZIPPED_BYTES = 2**30
-MOST_ZIP_MEMBERS = 10_000
+MAX_LINE_CHARACTERS = 2**20
+MAX_PROTOBUF_BYTES = 64 * 2**20
+MAX_EXPORT_CHARACTERS = 2**26
+MAX_UNZIPPED_BYTES = 2**30
+MAX_ZIP_MEMBERS = 10_000
 BLOCK_CHARACTERS = 2**18
 _SAMPLE_BYTES = 256
 
@@ -44,7 +44,7 @@ class NotALog(UsageError):
 def read_crashes(file: IO[bytes], name: str) -> list[Crash]:
     """`file` must be seekable."""
     try:
-        file, _ = _gunzipped(file, name, MOST_UNZIPPED_BYTES)
+        file, _ = _gunzipped(file, name, MAX_UNZIPPED_BYTES)
     except (*_ZIP_ERRORS, gzip.BadGzipFile) as error:
         raise UsageError(f"{name} is a damaged gzip file: {error}") from error
     is_zip = file.read(4) == b"PK\x03\x04"
@@ -60,7 +60,7 @@ def _gunzipped(file: IO[bytes], name: str, room: int) -> tuple[IO[bytes], int]:
         return file, room
     unpacked = gzip.GzipFile(fileobj=file, mode="rb")
     if (size := unpacked.seek(room + 1)) > room:
-        raise UsageError(f"{name} unpacks to over {MOST_UNZIPPED_BYTES:,} bytes of logs")
+        raise UsageError(f"{name} unpacks to over {MAX_UNZIPPED_BYTES:,} bytes of logs")
     unpacked.seek(0)
     return cast(IO[bytes], unpacked), room - size
 
@@ -88,18 +88,18 @@ def _read_file(file: IO[bytes], name: str) -> list[Crash]:
 def _blocks(text: IO[str], name: str) -> Iterator[str]:
     with text:
         while block := text.read(BLOCK_CHARACTERS):
-            room = MOST_LINE_CHARACTERS - (len(block) - block.rfind("\n") - 1)
+            room = MAX_LINE_CHARACTERS - (len(block) - block.rfind("\n") - 1)
             rest = text.readline(room + 1)
             if len(rest.rstrip("\n")) > room:
-                raise UsageError(f"{name} has a line of over {MOST_LINE_CHARACTERS:,} characters")
+                raise UsageError(f"{name} has a line of over {MAX_LINE_CHARACTERS:,} characters")
             yield block + rest
 
 
 def _read_export(text: IO[str], name: str) -> list[Crash]:
     with text:
-        export = text.read(MOST_EXPORT_CHARACTERS + 1)
-    if len(export) > MOST_EXPORT_CHARACTERS:
-        raise UsageError(f"{name} is an export of over {MOST_EXPORT_CHARACTERS:,} characters")
+        export = text.read(MAX_EXPORT_CHARACTERS + 1)
+    if len(export) > MAX_EXPORT_CHARACTERS:
+        raise UsageError(f"{name} is an export of over {MAX_EXPORT_CHARACTERS:,} characters")
     try:
         return parse_blocks(["".join(studio.logcat_lines(export))])
     except ValueError as error:
@@ -110,8 +110,8 @@ def _read_protobuf(file: IO[bytes], name: str) -> Crash:
     # Slow to import, and seldom needed.
     from pytest_arthook.crashes.proto import parse_tombstone
 
-    data = file.read(MOST_PROTOBUF_BYTES + 1)
-    crash = parse_tombstone(data) if len(data) <= MOST_PROTOBUF_BYTES else None
+    data = file.read(MAX_PROTOBUF_BYTES + 1)
+    crash = parse_tombstone(data) if len(data) <= MAX_PROTOBUF_BYTES else None
     if crash is None:
         raise NotALog(f"{name} is not a log, nor a whole protobuf tombstone of up to 64 MiB")
     return crash
@@ -122,10 +122,10 @@ def _read_zip(file: IO[bytes], name: str) -> list[Crash]:
     try:
         with zipfile.ZipFile(file) as archive:
             members = [each for each in archive.infolist() if _LOG_MEMBER.search(each.filename)]
-            if len(members) > MOST_ZIP_MEMBERS:
-                raise UsageError(f"{name} holds over {MOST_ZIP_MEMBERS:,} logs")
-            if (room := MOST_UNZIPPED_BYTES - sum(each.file_size for each in members)) < 0:
-                raise UsageError(f"{name} unpacks to over {MOST_UNZIPPED_BYTES:,} bytes of logs")
+            if len(members) > MAX_ZIP_MEMBERS:
+                raise UsageError(f"{name} holds over {MAX_ZIP_MEMBERS:,} logs")
+            if (room := MAX_UNZIPPED_BYTES - sum(each.file_size for each in members)) < 0:
+                raise UsageError(f"{name} unpacks to over {MAX_UNZIPPED_BYTES:,} bytes of logs")
             for member in members:
                 try:
                     with archive.open(member) as opened:

@@ -66,8 +66,8 @@ _IN_THREAD_DUMP = re.compile(r"[|-] |native: |#\d\d ")
 _LOGGED = re.compile(r"(?<![\w'])[VDIWEF](?:/|\(|  | \S+ *: )|text, \d+ bytes\)|JUST NOW")
 _ANDROID_FRAME = re.compile(r"androidx?\.|com\.android\.internal\.|dalvik\.")
 # A heading with no stack must not adopt some later one. An ANR's follows pages of statistics.
-MOST_LINES_BEFORE_STACK = {"java": 200, "anr": 2000}
-MOST_LINES_BEFORE_A_PASTE = 60
+MAX_LINES_BEFORE_STACK = {"java": 200, "anr": 2000}
+MAX_LINES_BEFORE_A_PASTE = 60
 
 
 @dataclass
@@ -101,7 +101,7 @@ class _Report(Draft):
             self.is_open = False
             return False
         self.lines_waited += 1
-        self.is_open = self.lines_waited < MOST_LINES_BEFORE_STACK[self.kind]
+        self.is_open = self.lines_waited < MAX_LINES_BEFORE_STACK[self.kind]
         if self.kind == "anr" and words.startswith('"'):
             self.is_open &= not self.in_main_thread or words.startswith('"main"')
             self.in_main_thread = words.startswith('"main"')
@@ -189,7 +189,7 @@ class JavaReader:
         if not _is_exception(line.text):
             preamble.append(line.text)
             is_log = line.second_of_day is not None or _LOGGED.search(line.text)
-            if is_log or len(preamble) > MOST_LINES_BEFORE_A_PASTE:
+            if is_log or len(preamble) > MAX_LINES_BEFORE_A_PASTE:
                 self._preamble = None
             return False
         report = self._open_report("java", "", line)

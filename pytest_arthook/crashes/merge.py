@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pytest_arthook.crashes.model import MOST_LOG_LINES, Crash
+from pytest_arthook.crashes.model import MAX_LOG_LINES, Crash
 
 # A dump follows its signal within seconds. Much later, it is another process with that pid.
 SAME_CRASH_WITHIN_S = 60
@@ -73,4 +73,4 @@ def _joined(first: Crash, second: Crash) -> Crash:
     gaps = {name: value for name, value in vars(other).items() if getattr(base, name) in (None, {})}
     if other.from_abort_log and not base.frames:
         gaps.update(frames=other.frames, from_abort_log=True)
-    return replace(base, **gaps, log=tuple(dict.fromkeys(first.log + second.log))[:MOST_LOG_LINES])
+    return replace(base, **gaps, log=tuple(dict.fromkeys(first.log + second.log))[:MAX_LOG_LINES])

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pytest_arthook.crashes.demangle import demangle
 
 Kind = Literal["native", "java", "anr"]
-MOST_LOG_LINES = 200
+MAX_LOG_LINES = 200
 
 
 @dataclass(frozen=True)

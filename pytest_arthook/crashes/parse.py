@@ -11,7 +11,7 @@ from pytest_arthook.crashes.java import JavaReader
 from pytest_arthook.crashes.landmarks import Landmarks
 from pytest_arthook.crashes.lines import LineCleaner, numbers_in
 from pytest_arthook.crashes.merge import merge
-from pytest_arthook.crashes.model import MOST_LOG_LINES, Crash
+from pytest_arthook.crashes.model import MAX_LOG_LINES, Crash
 from pytest_arthook.crashes.native import NativeReader
 from pytest_arthook.crashes.reflow import lines_in
 
@@ -34,7 +34,7 @@ class Parser:
         self._java = JavaReader(self._drafts)
         self._lines_to_read = _LINES_ALWAYS_READ
         self._unread = ""
-        self._recent: deque[str] = deque(maxlen=MOST_LOG_LINES // 2)
+        self._recent: deque[str] = deque(maxlen=MAX_LOG_LINES // 2)
 
     def read(self, block: str) -> None:
         text, position = self._unread + block, 0

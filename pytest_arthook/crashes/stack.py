@@ -10,7 +10,7 @@ SIGNATURE_FRAMES = 3
 # Below these is the interpreter, over and over. The tombstone and the JSON have them all.
 SHOWN_FRAMES = 24
 # The bytes of a text, as opposed to an address that happens to be printable.
-LEAST_TEXT_CHARACTERS = 6
+MIN_TEXT_CHARACTERS = 6
 
 # These are on top of every abort, whatever its cause.
 _ABORTING = re.compile(
@@ -74,7 +74,7 @@ def text_in_registers(crash: Crash) -> dict[str, str]:
         letters = len(re.findall(rb"[A-Za-z_/]", data))
         # The boot image lies at 0x6f… and 0x70…, so its aligned addresses often spell something.
         may_be_short = is_32_bit and (name == "fault address" or value % 4 != 0)
-        if _TEXT.fullmatch(data) and letters >= (4 if may_be_short else LEAST_TEXT_CHARACTERS):
+        if _TEXT.fullmatch(data) and letters >= (4 if may_be_short else MIN_TEXT_CHARACTERS):
             texts[name] = data.decode().replace("\0", "\\0")
     return texts
 

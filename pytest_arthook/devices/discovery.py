@@ -9,7 +9,7 @@ from pytest_arthook.devices.info import DeviceInfo
 from pytest_arthook.devices.server import ADB_ERRORS, AdbServer
 
 OLDEST_API = 21
-MOST_ASKED_AT_ONCE = 32
+MAX_ASKED_AT_ONCE = 32
 
 _REMEDIES = {
     "unauthorized": "unlock it and accept the USB debugging prompt",
@@ -40,7 +40,7 @@ class Attached:
 
 def discover(server: AdbServer) -> list[Attached]:
     try:
-        with server.running(), ThreadPoolExecutor(MOST_ASKED_AT_ONCE) as pool:
+        with server.running(), ThreadPoolExecutor(MAX_ASKED_AT_ONCE) as pool:
             states = sorted(server.states().items())
             return _each_once(list(pool.map(lambda pair: _examine(server, *pair), states)))
     except ADB_ERRORS as error:

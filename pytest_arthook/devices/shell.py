@@ -12,7 +12,7 @@ from pytest_arthook.core.errors import DeviceLost, DeviceTimeout
 _STDOUT, _STDERR, _EXIT = 1, 2, 3
 _PACKET_HEADER = struct.Struct("<BI")
 RECEIVE_BYTES = 2**16
-MOST_LINE_BYTES = 2**20
+MAX_LINE_BYTES = 2**20
 KEPT_STDERR_BYTES = 2**16
 
 
@@ -83,7 +83,7 @@ class ShellStream:
 
     def _take_output(self, data: bytes) -> None:
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")
-        if len(self._partial_line) > MOST_LINE_BYTES:
+        if len(self._partial_line) > MAX_LINE_BYTES:
             lines.append(self._partial_line)
             self._partial_line = b""
         for line in (each.rstrip(b"\r").decode(errors="replace") for each in lines):

@@ -17,7 +17,7 @@ from pytest_arthook.lab.spec import LABS, LabSpec
 from pytest_arthook.lab.workshop import make, recipe
 
 KIND = "labs"
-# Raise it when a change to this room's Python changes what goes into an image.
+# Raise it when a change to this package's Python changes what goes into an image.
 LAYOUT_VERSION = "2"
 COMMANDS = """
     basename cat chmod cp cut date df dirname du echo env false find getconf grep head id kill ln ls

@@ -14,7 +14,7 @@ class Art:
 
     version: int
     api: int
-    # The module of this room that builds it, and its folder in device_apps/lab.
+    # The module of this package that builds it, and its folder in device_apps/lab.
     recipe: str
     apex: str
     # Maven's coordinates of all that Android's framework has.

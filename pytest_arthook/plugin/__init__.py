@@ -6,10 +6,10 @@ a test asks for a device or a build.
 
 import pytest
 
-from pytest_arthook.plugin import fixtures, late_markers, options, waking
+from pytest_arthook.plugin import activation, fixtures, late_markers, options
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
     """For each name in `pytest_plugins`, pytest would read every package's entry points again."""
-    for module in (options, fixtures, waking, late_markers):
+    for module in (options, fixtures, activation, late_markers):
         pluginmanager.register(module)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pytest_arthook.api.pairs import compare_scenario, reach_of
 from pytest_arthook.builds.build import Build
-from pytest_arthook.compare.pair import DEFAULT_RUNS, Question
+from pytest_arthook.compare.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.plugin.trial import Trial
 from pytest_arthook.results.judge import Expectation
@@ -38,7 +38,7 @@ class Compare:
         if scenario_names(rig.registry, [scenario]) != [scenario]:
             raise UsageError("compare takes one scenario; parametrize the test for more")
         reach = reach_of(rig, victims, rivals, stages, skip, exhaustive=False)
-        asked = Question(reach, Load(victim=reach.victims[0]), window, runs)
+        asked = CompareRequest(reach, Load(victim=reach.victims[0]), window, runs)
 
         def work() -> Result:
             before, after = compare_scenario(rig, pair, asked, scenario, trial.slot)

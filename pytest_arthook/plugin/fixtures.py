@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from pytest_arthook.plugin.waking import wake
+from pytest_arthook.plugin.activation import activate
 
 if TYPE_CHECKING:
     from pytest_arthook.builds.apk import Apk
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @pytest.fixture
 def arthook_trial(request: pytest.FixtureRequest) -> "Trial":
     """This test's device and build, and the record of what it finds."""
-    return wake(request.config).trial(request.node)
+    return activate(request.config).trial(request.node)
 
 
 @pytest.fixture

@@ -191,9 +191,7 @@ class Trial:
     def look_at_app(self, app: App, *, body_failed: bool) -> None:
         rig = self.rig
         folder = folder_of(self.subject, rig.settings.results)
-        result = app_faults(
-            app, self.log, rig.knowledge, rig.symbols, folder, body_failed=body_failed
-        )
+        result = app_faults(app, self.log, rig.rules, rig.symbols, folder, body_failed=body_failed)
         if result.findings or not body_failed:
             self.require_pass(result.scenario, lambda: result)
         else:

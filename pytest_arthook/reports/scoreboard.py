@@ -11,7 +11,7 @@ from pytest_arthook.core.text import printable
 from pytest_arthook.results.judge import Grade
 
 NOT_RUN = "not run"
-_MOST_CHARACTERS = 200
+_MAX_CHARACTERS = 200
 # Of two results for one cell the later in this list stands, so that no second run erases a fault.
 _BEST_FIRST = (
     Grade.SKIPPED,
@@ -65,7 +65,7 @@ class Scoreboard:
 
     def reasons(self, entrant: Entrant) -> list[str]:
         return [
-            f"{score.scenario}: {reason[:_MOST_CHARACTERS]}"
+            f"{score.scenario}: {reason[:_MAX_CHARACTERS]}"
             for score in self._cells.values()
             if score.entrant == entrant and score.is_marked
             for reason in dict.fromkeys(score.reasons)

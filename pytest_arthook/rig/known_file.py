@@ -14,7 +14,7 @@ from pytest_arthook.results.result import Result
 from pytest_arthook.results.rivals import Rival, Stage
 
 FORMAT_VERSION = 2
-MOST_BYTES = 4 * 1024 * 1024
+MAX_BYTES = 4 * 1024 * 1024
 # What the `run_main` and `app` fixtures call their results.
 _OTHER_SCENARIOS = ("main", "app")
 _TEXTS = ("scenario", "signature", "method")
@@ -56,8 +56,8 @@ def update_known(path: Path, results: Sequence[Result]) -> None:
 def _load(path: Path) -> dict[str, Any]:
     """In today's format."""
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise UsageError(f"{path} is over {MOST_BYTES:,} bytes, so no known-findings file")
+        if path.stat().st_size > MAX_BYTES:
+            raise UsageError(f"{path} is over {MAX_BYTES:,} bytes, so no known-findings file")
         content = json.loads(path.read_bytes())
         if str(content["version"]) not in ("1", str(FORMAT_VERSION)):
             raise UsageError(f"{path} has format {content['version']!r}; upgrade pytest-arthook")

@@ -8,12 +8,12 @@ from functools import partial
 
 from pytest_arthook.agent.in_app import AppLauncher
 from pytest_arthook.agent.launch import under_app_process
-from pytest_arthook.agent.target import Made, Piece, Spread, Target, in_turn
+from pytest_arthook.agent.target import Made, Spread, Target, Task, in_turn
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import DeviceLost
 from pytest_arthook.core.pruning import prune_daily
 from pytest_arthook.core.registry import Registry
-from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.discovery import identity
@@ -25,11 +25,11 @@ from pytest_arthook.lab.gaps import gap_in
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.linking import check_imports
 from pytest_arthook.lab.spec import LABS
-from pytest_arthook.rig.crew import Crew
 from pytest_arthook.rig.labs import LabDevice
 from pytest_arthook.rig.plan import Plan
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.rig.slots import Slot
+from pytest_arthook.rig.worker_pool import WorkerPool
 
 
 class Rig:
@@ -44,8 +44,8 @@ class Rig:
         self.plan = plan
         self.cancelled = threading.Event()
         # By the name of each of their slots.
-        self.crews: dict[str, Crew[Slot]] = {}
-        self.knowledge = Knowledge.load(registry.signature_files())
+        self.pools: dict[str, WorkerPool[Slot]] = {}
+        self.rules = DiagnosisRules.load(registry.signature_files())
         # A build's own libraries may be unstripped, as the samples' are.
         own = [build.folder for build in plan.builds if build.is_sample]
         self.symbols = Symbols([*settings.symbols, *own])
@@ -113,7 +113,7 @@ class Rig:
             build=build,
             log=log or self.log(slot),
             registry=self.registry,
-            knowledge=self.knowledge,
+            rules=self.rules,
             symbols=self.symbols,
             launcher=under_app_process if settings.mode == "shell" else self._in_app,
             stall_s=settings.stall_s,
@@ -127,18 +127,18 @@ class Rig:
         )
 
     def _spread_from(self, home: Slot) -> Spread:
-        def do(piece: Piece[Made], slot: Slot) -> Made:
-            target, work = piece
+        def do(task: Task[Made], slot: Slot) -> Made:
+            target, work = task
             if slot != home:
                 there = self.device(slot), self.log(slot), self._spread_from(slot)
                 target = replace(target, device=there[0], log=there[1], spread=there[2])
             return work(target)
 
-        def spread(pieces: Sequence[Piece[Made]]) -> Iterable[Made]:
-            crew = self.crews.get(home.name)
-            if crew is None or len(crew.hands) == 1 or len(pieces) == 1:
-                return in_turn(pieces)
-            return crew.share(home, [partial(do, each) for each in pieces])
+        def spread(tasks: Sequence[Task[Made]]) -> Iterable[Made]:
+            pool = self.pools.get(home.name)
+            if pool is None or len(pool.workers) == 1 or len(tasks) == 1:
+                return in_turn(tasks)
+            return pool.share(home, [partial(do, each) for each in tasks])
 
         return spread
 

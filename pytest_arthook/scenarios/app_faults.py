@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pytest_arthook.agent.endings import DUMP_TIMEOUT_S
 from pytest_arthook.core.errors import DeviceError
-from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.parse import parse_blocks
 from pytest_arthook.crashes.stack import signature
@@ -24,7 +24,7 @@ _OUTCOMES = {"native": Outcome.CRASHED, "java": Outcome.THREW, "anr": Outcome.HU
 def app_faults(
     app: App,
     log: Logcat,
-    knowledge: Knowledge,
+    rules: DiagnosisRules,
     symbols: Symbols,
     folder: Path,
     *,
@@ -45,7 +45,7 @@ def app_faults(
             signature(crash),
             exception=crash.exception,
             crash=crash,
-            diagnosis=knowledge.diagnose(crash, log=_said_by(crash, log)),
+            diagnosis=rules.diagnose(crash, log=_said_by(crash, log)),
             tombstone=evidence.tombstone if evidence else None,
             log=log.text(),
         )

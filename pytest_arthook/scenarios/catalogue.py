@@ -11,7 +11,6 @@ from pytest_arthook.core.registry import Registry, by_name
 from pytest_arthook.core.resources import device_app
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result
 from pytest_arthook.scenarios.aot import AOT_CODE, run_on_aot_code
-from pytest_arthook.scenarios.crowd import crowd_source
 from pytest_arthook.scenarios.debuggable import DEBUGGABLE, debuggable
 from pytest_arthook.scenarios.filler import filler_source
 from pytest_arthook.scenarios.interleavings import interleave_everything
@@ -19,6 +18,7 @@ from pytest_arthook.scenarios.java import run_scenario
 from pytest_arthook.scenarios.moving_gc import GoesOn, stress_everything
 from pytest_arthook.scenarios.packaging import PACKAGING, check_packaging
 from pytest_arthook.scenarios.shapes import shapes_source
+from pytest_arthook.scenarios.soak import many_methods_source
 
 
 def scenario_names(registry: Registry, wanted: Sequence[str] = ()) -> list[str]:
@@ -70,7 +70,9 @@ def _run_built_in(target: Target, scenario: Scenario) -> Result:
 def _program() -> Program:
     """They use no build's classes, so one program serves all of them on every build."""
     written = {file.name: file for file in sorted(device_app("scenarios").glob("*.java"))}
-    generated = {file.name: file for file in (shapes_source(), crowd_source(), filler_source())}
+    generated = {
+        file.name: file for file in (shapes_source(), many_methods_source(), filler_source())
+    }
     return compile_program(list((written | generated).values()))
 
 

@@ -14,7 +14,7 @@ from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import Result
 
 # With more of its cases skipped than this, a scenario has not shown what its name says.
-MOST_SKIPPED_SHARE = 0.25
+MAX_SKIPPED_SHARE = 0.25
 
 
 def run_scenario(
@@ -91,5 +91,5 @@ def _add_cases(result: Result, cases: list[tuple[str, Ending]], replay: str) -> 
     elif cases:
         result.notes += (f"skipped {reason}" for reason in skipped)
         result.evidence.update(cases_run=ran, cases_skipped=len(skipped))
-        if len(skipped) > MOST_SKIPPED_SHARE * len(cases) and not result.findings:
+        if len(skipped) > MAX_SKIPPED_SHARE * len(cases) and not result.findings:
             result.skip_reason = f"only {ran} of {len(cases)} cases could run, too few for a pass"

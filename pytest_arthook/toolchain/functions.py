@@ -9,7 +9,7 @@ Span = tuple[int, int]
 _EXECUTABLE = 4
 # Less code than this with no unwind data is taken for templates, which frameworks copy into
 # trampolines. A breakpoint would be copied with them.
-_LEAST_COMPILED_BYTES = 1024
+_MIN_COMPILED_BYTES = 1024
 
 
 def functions_in(elf: Any, decoder: Any) -> Iterator[tuple[int, bytes]]:
@@ -56,7 +56,7 @@ def _compiled_gaps(whole: Span, described: Iterable[Span]) -> list[Span]:
             gaps.append((at, start))
         at = max(at, end)
     is_most = 2 * sum(end - start for start, end in gaps) > whole[1] - whole[0]
-    return [each for each in gaps if is_most or each[1] - each[0] >= _LEAST_COMPILED_BYTES]
+    return [each for each in gaps if is_most or each[1] - each[0] >= _MIN_COMPILED_BYTES]
 
 
 def _called(decoder: Any, code: bytes, address: int) -> Iterator[int]:

@@ -58,7 +58,7 @@ def test_bad_input_raises():
         sweep("sample:repro", device="lab")
 
 
-def test_every_export_is_there_and_no_room_hides_a_function():
+def test_every_export_is_there_and_no_package_hides_a_function():
     assert all(callable(getattr(pytest_arthook, name)) for name in pytest_arthook.__all__)
 
 

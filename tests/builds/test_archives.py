@@ -44,7 +44,7 @@ def test_classes_libs_and_libraries_are_taken_and_nothing_is_written_elsewhere(t
     ],
 )
 def test_what_is_no_aar(tmp_path, monkeypatch, content, said):
-    monkeypatch.setattr(archives, "MOST_ENTRIES", 10)
+    monkeypatch.setattr(archives, "MAX_ENTRIES", 10)
     file = tmp_path / "a.aar"
     file.write_bytes(zipped(file, content) if isinstance(content, dict) else content)
 

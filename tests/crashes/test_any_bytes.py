@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.crashes import files
-from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.parse import parse_blocks, parse_text
 from pytest_arthook.crashes.stack import format_crash, signature
 from tests.crashes.samples import (
@@ -24,7 +24,7 @@ from tests.crashes.samples import (
 )
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
-KNOWLEDGE = Knowledge.load()
+RULES = DiagnosisRules.load()
 ENTRIES = [*native_crash(), *java_crash(5200), *anr(6300)]
 LOG = logcat(ENTRIES)
 LINES = [logcat([entry], form) for entry in ENTRIES for form in FORMATS]
@@ -37,7 +37,7 @@ def assert_read_or_refused(data):
         crashes, refusal = [], str(error)
     assert refusal is None or "the file" in refusal
     for crash in crashes:
-        KNOWLEDGE.diagnose(crash)
+        RULES.diagnose(crash)
         assert signature(crash)
         assert format_crash(crash)
         assert json.loads(json.dumps(crash.to_json()))["frame_count"] == len(crash.frames)
@@ -81,7 +81,7 @@ def test_the_size_of_blocks_changes_nothing(size):
 
 
 def test_a_line_at_the_limit_is_read_and_a_longer_one_refused():
-    longest = "x" * files.MOST_LINE_CHARACTERS
+    longest = "x" * files.MAX_LINE_CHARACTERS
 
     assert len(read(f"{LOG}{longest}\n")) == 3
     with pytest.raises(UsageError, match="a line of over 1,048,576 characters"):
@@ -90,7 +90,7 @@ def test_a_line_at_the_limit_is_read_and_a_longer_one_refused():
 
 @pytest.mark.parametrize(
     ("limit", "said"),
-    [("MOST_ZIP_MEMBERS", "holds over 1 logs"), ("MOST_UNZIPPED_BYTES", "unpacks to over 1 bytes")],
+    [("MAX_ZIP_MEMBERS", "holds over 1 logs"), ("MAX_UNZIPPED_BYTES", "unpacks to over 1 bytes")],
 )
 def test_a_zip_past_a_limit_is_refused(monkeypatch, limit, said):
     monkeypatch.setattr(files, limit, 1)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.files import read_crashes
 
 FOLDER = Path(__file__).parents[1] / "data/crash-logs"
 CASES = sorted(path for path in FOLDER.iterdir() if path.suffix not in (".json", ".md"))
-KNOWLEDGE = Knowledge.load()
+RULES = DiagnosisRules.load()
 NOISE = "03-14 00:00:01.000   612   701 D ConnectivityService: NetReassign [no changes]\n"
 
 
@@ -69,7 +69,7 @@ def assert_read_right(case, data):
 
     assert len(crashes) == len(expected)
     for crash, wanted in zip(crashes, expected, strict=True):
-        diagnosis = KNOWLEDGE.diagnose(crash)
+        diagnosis = RULES.diagnose(crash)
         found = {**crash.to_json(), "diagnosis": diagnosis and vars(diagnosis)}
         assert contains(found, wanted) == wanted
 

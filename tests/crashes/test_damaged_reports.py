@@ -203,7 +203,7 @@ def test_gzipped_logs_in_a_zip():
     ids=["cut export", "other JSON", "odd export", "cut gzip", "large gzip", "large together"],
 )
 def test_what_cannot_be_read_says_why(monkeypatch, data, said):
-    monkeypatch.setattr(files, "MOST_UNZIPPED_BYTES", 5000)
+    monkeypatch.setattr(files, "MAX_UNZIPPED_BYTES", 5000)
 
     with pytest.raises(UsageError, match=said):
         read(data)

@@ -6,11 +6,11 @@ import pytest
 import tomli
 
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.crashes.diagnosis import BUILT_IN, Knowledge, RunFacts
+from pytest_arthook.crashes.diagnosis import BUILT_IN, DiagnosisRules, RunFacts
 from pytest_arthook.crashes.model import Crash, Frame
 from tests.crashes.samples import Entry, anr, java_crash, logcat, native_crash, read
 
-KNOWLEDGE = Knowledge.load()
+RULES = DiagnosisRules.load()
 WRITTEN = tomli.loads(BUILT_IN.read_text(encoding="utf-8"))
 
 
@@ -35,7 +35,7 @@ def thrown(exception, message, **facts):
 
 
 def name_of(crash, **context):
-    diagnosis = KNOWLEDGE.diagnose(crash, **context)
+    diagnosis = RULES.diagnose(crash, **context)
     return diagnosis and diagnosis.name
 
 
@@ -291,7 +291,7 @@ def test_every_built_in_rule_has_a_case():
 
 @each_case
 def test_a_signature_fires(name, example, change):
-    diagnosis = KNOWLEDGE.diagnose(example, hooked=True, run=run_for(name))
+    diagnosis = RULES.diagnose(example, hooked=True, run=run_for(name))
 
     assert diagnosis.name == name
     assert diagnosis.lines()[-1].startswith(
@@ -368,14 +368,14 @@ def test_the_page_size_is_read_from_the_dump():
 
 @pytest.mark.parametrize("name", LOG_LINES)
 def test_a_log_line_fires(name):
-    [finding] = KNOWLEDGE.log_findings(["started", LOG_LINES[name][0], LOG_LINES[name][0]])
+    [finding] = RULES.log_findings(["started", LOG_LINES[name][0], LOG_LINES[name][0]])
 
     assert (finding.name, finding.line) == (name, LOG_LINES[name][0])
 
 
 @pytest.mark.parametrize("name", LOG_LINES)
 def test_a_similar_log_line_does_not(name):
-    assert list(KNOWLEDGE.log_findings([LOG_LINES[name][1]])) == []
+    assert list(RULES.log_findings([LOG_LINES[name][1]])) == []
 
 
 @pytest.mark.parametrize("hooked", [False, True])
@@ -387,7 +387,7 @@ def test_an_unrelated_crash_gets_no_diagnosis(report, hooked):
 def test_the_pixel_stack_is_surer_with_a_framework_on_it():
     marked = replace(PIXEL, frames=PIXEL.frames + frames("top.canyie.pine.Pine.callBackupMethod"))
 
-    found = [KNOWLEDGE.diagnose(each) for each in (PIXEL, marked)]
+    found = [RULES.diagnose(each) for each in (PIXEL, marked)]
 
     assert [each.name for each in found] == ["stale-declaring-class"] * 2
     assert [each.confidence for each in found] == ["low", "high"]
@@ -415,18 +415,18 @@ def test_only_the_crashed_processes_log_counts(form, pid, name):
 
 def test_a_users_signature_comes_first(tmp_path):
     (path := tmp_path / "own.toml").write_text(OWN, encoding="utf-8-sig")
-    knowledge = Knowledge.load([path])
+    rules = DiagnosisRules.load([path])
 
-    assert knowledge.diagnose(read(logcat(native_crash()))[0]).confidence == "high"
-    assert knowledge.diagnose(PIXEL, hooked=True).name == "own"
-    assert knowledge.diagnose(crash(INVOKE)).name == "stale-class-or-object"
+    assert rules.diagnose(read(logcat(native_crash()))[0]).confidence == "high"
+    assert rules.diagnose(PIXEL, hooked=True).name == "own"
+    assert rules.diagnose(crash(INVOKE)).name == "stale-class-or-object"
 
 
 def test_a_users_signature_takes_any_marker_and_any_run(tmp_path):
     (path := tmp_path / "own.toml").write_text(OWN)
-    knowledge, example = Knowledge.load([path]), crash("save_note", log=("shadowhook",))
+    rules, example = DiagnosisRules.load([path]), crash("save_note", log=("shadowhook",))
 
-    diagnosis = knowledge.diagnose(example, run=RunFacts(gc_ran=False))
+    diagnosis = rules.diagnose(example, run=RunFacts(gc_ran=False))
 
     assert diagnosis.lines() == ["likely cause (own, high confidence): a cause", "remedy: a remedy"]
 
@@ -452,9 +452,9 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, good, bad, said):
     (path := tmp_path / "own.toml").write_text(OWN.replace(good, bad))
 
     with pytest.raises(UsageError, match=f"own.toml.*{said}"):
-        Knowledge.load([path])
+        DiagnosisRules.load([path])
 
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(UsageError, match=r"gone\.toml"):
-        Knowledge.load([tmp_path / "gone.toml"])
+        DiagnosisRules.load([tmp_path / "gone.toml"])

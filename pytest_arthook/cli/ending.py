@@ -11,7 +11,7 @@ from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import NOTHING_RAN, Record
 
 
-def answering(
+def run_to_end(
     work: Callable[[], Report], as_json: bool
 ) -> tuple[Report, Callable[[Mapping[str, Any], str], NoReturn]]:
     """The report, and what prints it as JSON or as text and exits."""

@@ -8,7 +8,7 @@ from pytest_arthook.agent.events import Transcript
 from pytest_arthook.agent.target import Target
 from pytest_arthook.results.outcome import Ending, Outcome
 
-OF_A_STOP = "a time limit ran out while the process was stopped from outside"
+STOPPED_FROM_OUTSIDE = "a time limit ran out while the process was stopped from outside"
 # ART's own limits, on suspending threads and on finalizers, go by the wall clock.
 _TIMED_OUT = re.compile(r"(?i)timed out|timeout")
 _COMPILER = "libart-compiler.so"
@@ -16,14 +16,16 @@ _COMPILER = "libart-compiler.so"
 _SENDER = re.compile(r"^Fatal signal .*\(SI_\w+ from pid (\d+)")
 
 
-def excused(ending: Ending, target: Target, transcript: Transcript, said: Sequence[str]) -> Ending:
+def unless_from_outside(
+    ending: Ending, target: Target, transcript: Transcript, said: Sequence[str]
+) -> Ending:
     """The ending, or one with no answer in its place. `said` is what the process logged."""
     if not ending.outcome.is_fault:
         return ending
     abort_message = (ending.crash and ending.crash.abort_message) or ""
     words = "\n".join([ending.detail, ending.java_stack, abort_message])
     if transcript.was_stopped and (ending.outcome is Outcome.HUNG or _TIMED_OUT.search(words)):
-        return replace(ending, outcome=Outcome.INCONCLUSIVE, detail=OF_A_STOP)
+        return replace(ending, outcome=Outcome.INCONCLUSIVE, detail=STOPPED_FROM_OUTSIDE)
     senders = [int(found[1]) for line in said if (found := _SENDER.match(line))]
     if ending.outcome is Outcome.CRASHED and senders and transcript.pid not in senders:
         detail = f"another process sent it a fatal signal: {ending.detail}"

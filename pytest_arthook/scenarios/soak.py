@@ -8,10 +8,12 @@ from pytest_arthook.core.cache import cached, digest
 METHODS = 1100
 
 
-def crowd_source() -> Path:
+def many_methods_source() -> Path:
     methods = (f"    public static int m{n}(int x) {{ return x + {n}; }}\n" for n in range(METHODS))
-    text = f"package arthook.scenarios;\n\npublic final class Crowd {{\n{''.join(methods)}}}\n"
-    folder = cached(
-        "generated", digest(text), lambda out: (out / "Crowd.java").write_text(text, "utf-8")
+    text = (
+        f"package arthook.scenarios;\n\npublic final class ManyMethods {{\n{''.join(methods)}}}\n"
     )
-    return folder / "Crowd.java"
+    folder = cached(
+        "generated", digest(text), lambda out: (out / "ManyMethods.java").write_text(text, "utf-8")
+    )
+    return folder / "ManyMethods.java"

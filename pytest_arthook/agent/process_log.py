@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable
 
-from pytest_arthook.crashes.diagnosis import Knowledge, LogFinding
+from pytest_arthook.crashes.diagnosis import DiagnosisRules, LogFinding
 from pytest_arthook.devices.logcat import LogLine
 
 # A framework says what it could not find as it starts, and the runtime says why as it dies.
@@ -16,15 +16,15 @@ _CHATTER = re.compile(r"GC freed|Skipping GC|WaitForGcToComplete|GC moved|Starti
 _RUNTIME_TAGS = re.compile(r"art|dalvikvm\d*|app_process\d*|zygote\d*|nativeloader|System|libc")
 
 
-class Said:
-    def __init__(self, lines: Iterable[LogLine], knowledge: Knowledge) -> None:
+class ProcessLog:
+    def __init__(self, lines: Iterable[LogLine], rules: DiagnosisRules) -> None:
         self.collector: str | None = None
         self._first: dict[str, None] = {}
         self._last: deque[str] = deque(maxlen=KEPT_AT_EACH_END)
         self._warnings: dict[str, None] = {}
         # These are looked for in every line.
         messages = (line.message for line in lines if self._take(line))
-        self.findings: tuple[LogFinding, ...] = tuple(knowledge.log_findings(messages))
+        self.findings: tuple[LogFinding, ...] = tuple(rules.log_findings(messages))
 
     @property
     def messages(self) -> list[str]:

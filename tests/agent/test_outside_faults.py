@@ -1,4 +1,4 @@
-"""ART 10 on the lab has no compiler, which excuses a crash at the start and no later one."""
+"""ART 10 on the lab has no compiler, which explains a crash at the start and no later one."""
 
 import pytest
 

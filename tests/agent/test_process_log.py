@@ -2,11 +2,11 @@
 
 import tracemalloc
 
-from pytest_arthook.agent.said import Said
-from pytest_arthook.crashes.diagnosis import Knowledge
+from pytest_arthook.agent.process_log import ProcessLog
+from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.devices.logcat import LogLine
 
-KNOWLEDGE = Knowledge.load()
+RULES = DiagnosisRules.load()
 
 
 def log(count):
@@ -18,7 +18,7 @@ def log(count):
 def peak_bytes(count):
     tracemalloc.start()
     try:
-        Said(log(count), KNOWLEDGE)
+        ProcessLog(log(count), RULES)
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
@@ -29,7 +29,7 @@ def test_ten_times_the_log_takes_no_more_memory():
 
 
 def test_both_ends_are_kept_and_a_known_line_between_them_is_found():
-    said = Said(log(5000), KNOWLEDGE)
+    said = ProcessLog(log(5000), RULES)
 
     assert (said.messages[0], said.messages[-1]) == ("call 0", "call 4999")
     assert [each.name for each in said.findings] == ["guard-symbols-missing"]

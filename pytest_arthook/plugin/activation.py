@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _SIGNS_OF_USE = ("device", "build", "json", "junit", "html", "known")
 
 
-def wake(config: pytest.Config) -> "Run":
+def activate(config: pytest.Config) -> "Run":
     from pytest_arthook.plugin.run import Run
 
     return Run.of(config)
@@ -28,7 +28,7 @@ def is_selecting(config: pytest.Config) -> bool:
 
 @pytest.hookimpl(optionalhook=True, tryfirst=True)
 def pytest_xdist_auto_num_workers(config: pytest.Config) -> int | None:
-    return wake(config).workers_wanted if is_selecting(config) else None
+    return activate(config).workers_wanted if is_selecting(config) else None
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -37,7 +37,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.option.help:
         return
     if is_selecting(config) or any(config.getoption(f"arthook_{name}") for name in _SIGNS_OF_USE):
-        wake(config).start()
+        activate(config).start()
     elif getattr(config.option, "numprocesses", None):
         config.pluginmanager.register(_WaitsForResults(config))
 
@@ -49,7 +49,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         or any(map(metafunc.definition.get_closest_marker, MARKERS))
         or (is_selecting(metafunc.config) and short_names.borrows_device(metafunc))
     ):
-        wake(metafunc.config).parametrize(metafunc)
+        activate(metafunc.config).parametrize(metafunc)
 
 
 class _WaitsForResults:
@@ -61,4 +61,4 @@ class _WaitsForResults:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "arthook"):
             self._config.pluginmanager.unregister(self)
-            wake(self._config).reporting.pytest_runtest_logreport(report)
+            activate(self._config).reporting.pytest_runtest_logreport(report)
