@@ -10,6 +10,7 @@ from pytest_arthook.core.errors import DeviceError, DeviceLost
 from pytest_arthook.crashes.signals import FATAL_SIGNALS, SIGABRT
 from pytest_arthook.devices.evidence import FATAL_TAG, CrashEvidence, collect_crash, crash_in_buffer
 from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.devices.own_lines import text_about
 from pytest_arthook.devices.threads import likeliest_stuck
 from pytest_arthook.results.outcome import Ending, Outcome
 
@@ -33,7 +34,7 @@ def ending_of(target: Target, process: AgentProcess, log: Logcat, transcript: Tr
     if not transcript.last("start") and not transcript.timed_out:
         # None of the build's code has run yet.
         last_words = (each.text("stack") or each.text("detail") for each in transcript.named("end"))
-        parts = [log.text(), *transcript.output, process.stderr, *last_words]
+        parts = [text_about(log, [process.pid]), *transcript.output, process.stderr, *last_words]
         said = "\n".join(parts).strip()[-2000:]
         problem = f"the agent did not start (status {transcript.status}):\n{said}"
         raise DeviceError(target.device.name, problem)

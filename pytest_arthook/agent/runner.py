@@ -19,6 +19,7 @@ from pytest_arthook.core import progress
 from pytest_arthook.core.errors import DeviceError, DeviceLost
 from pytest_arthook.crashes.diagnosis import LogFinding, RunFacts
 from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.devices.own_lines import text_about
 from pytest_arthook.results.findings import guard_findings
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import Result
@@ -148,7 +149,10 @@ def _with_log(
             diagnosis = target.rules.diagnose(crash, log=said.messages, hooked=hooked, run=known)
             ending = replace(ending, diagnosis=diagnosis)
         return unless_from_outside(
-            replace(ending, log=log.text()), target, transcript, said.messages
+            replace(ending, log=text_about(log, [transcript.pid])),
+            target,
+            transcript,
+            said.messages,
         )
 
     names = [event.text("name") for event in transcript.named("case")]

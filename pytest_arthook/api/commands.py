@@ -17,6 +17,7 @@ from pytest_arthook.api.options import BuildSource, Options, framework, listed, 
 from pytest_arthook.api.pairs import pair_units, reach_of
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
+from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.compare.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.results.judge import NOTHING_EXPECTED
@@ -42,23 +43,26 @@ def check(
     **options: Unpack[Options],
 ) -> Report:
     """Runs the conformance suite on a build."""
+    with reporting(options, known) as session:
+        gate = Gate(known, update=update_known)
+        run_suite(session, framework(build), listed(scenarios), gate)
+        changes = gate.close(session)
+    return Report(tuple(session.records), changes, tuple(session.problems))
 
+
+def run_suite(session: Session, spec: BuildSpec, scenarios: Sequence[str], gate: Gate) -> None:
     def work(name: str, slot: Slot) -> list[Result]:
         [built] = rig.plan.builds
         target = partial(rig.target, slot, built)
         return [run_named(name, rig.registry, built, target, gate.goes_on)]
 
-    with reporting(options) as session:
-        gate = Gate(known, update=update_known)
-        with session.rig([framework(build)]) as rig:
-            gate.require_scenarios(rig.registry)
-            units = [
-                Unit(name, f"test_scenario[{name}-{{}}]", partial(work, name), [gate.expected])
-                for name in scenario_names(rig.registry, listed(scenarios))
-            ]
-            session.perform(rig, units)
-        changes = gate.close(session)
-    return Report(tuple(session.records), changes, tuple(session.problems))
+    with session.rig([spec]) as rig:
+        gate.require_names(rig.registry)
+        units = [
+            Unit(name, f"test_scenario[{name}-{{}}]", partial(work, name), [gate.expected])
+            for name in scenario_names(rig.registry, scenarios)
+        ]
+        session.perform(rig, units)
 
 
 def sweep(
@@ -81,12 +85,12 @@ def sweep(
         target = replace(rig.target(slot, rig.plan.builds[0]), ballast=ballast)
         return [sweep_target(target, reach) if site is None else replay_site(target, reach, site)]
 
-    with reporting(options) as session:
+    with reporting(options, known) as session:
         if site is not None and known is not None:
             raise UsageError("--site cannot go with --known: it looks for one finding alone")
         gate = Gate(known, update=update_known)
         with session.rig([framework(build)]) as rig:
-            gate.require_scenarios(rig.registry)
+            gate.require_names(rig.registry)
             whole = reach_of(rig, victims, rivals, stages, skip, exhaustive)
             whole = replace(whole, exhaustive=exhaustive or known is not None)
             if site is not None and len(whole.rivals) > 1:
@@ -171,7 +175,7 @@ def run_main(
     def work(target: Target) -> Result:
         return user_main.run_main(target, path_of(source), listed(arguments), timeout)
 
-    with reporting(options) as session, session.rig([framework(build)]) as rig:
+    with reporting(options) as session, session.rig([framework(build)], needs_adapter=False) as rig:
         _perform(session, rig, "run", user_main.MAIN, work)
     return Report(tuple(session.records), problems=tuple(session.problems))
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from pytest_arthook.agent.victims import victim_names
 from pytest_arthook.api.options import path_of
 from pytest_arthook.api.recording import while_known
 from pytest_arthook.api.session import Session
@@ -11,7 +12,7 @@ from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.results.judge import Expectation, Grade, judge
 from pytest_arthook.results.known import Key, keys_of
-from pytest_arthook.rig.known_file import read_known, require_scenarios, update_known
+from pytest_arthook.rig.known_file import read_known, require_names, update_known
 from pytest_arthook.scenarios.catalogue import scenario_names
 from pytest_arthook.scenarios.moving_gc import GoesOn
 
@@ -31,9 +32,9 @@ class Gate:
     def expected(self) -> Expectation:
         return Expectation(self._keys)
 
-    def require_scenarios(self, registry: Registry) -> None:
+    def require_names(self, registry: Registry) -> None:
         if self._path and self._keys:
-            require_scenarios(self._path, self._keys, scenario_names(registry))
+            require_names(self._path, self._keys, scenario_names(registry), victim_names(registry))
 
     @property
     def goes_on(self) -> GoesOn | None:

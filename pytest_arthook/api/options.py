@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from pytest_arthook.builds.spec import BuildSpec, parse_build
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.reports.files import ReportFiles
+from pytest_arthook.reports.files import ReportFile
 from pytest_arthook.rig.settings import Settings
 
 # As `--build` takes it, or the path of an AAR.
@@ -58,9 +58,9 @@ def settings_of(builds: Sequence[BuildSpec], options: Options) -> Settings:
     )
 
 
-def report_files(options: Options) -> ReportFiles:
-    junit, html = options.get("junit"), options.get("html")
-    return ReportFiles(None, path_of(junit) if junit else None, path_of(html) if html else None)
+def report_files(options: Options) -> list[ReportFile]:
+    named = {"junit": options.get("junit"), "html": options.get("html")}
+    return [ReportFile(name, path_of(path)) for name, path in named.items() if path]
 
 
 def listed(given: Sequence[str | Path] | Path | None) -> tuple[str, ...]:

@@ -1,12 +1,13 @@
 """From a piece of work to its record, the same for a test and for a command."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from pytest_arthook.core import clock
 from pytest_arthook.core.cache import require_undamaged
 from pytest_arthook.core.errors import ArthookError, DeviceLost, UsageError, host_errors
-from pytest_arthook.reports.attachments import folder_of, save_logs
+from pytest_arthook.reports.attachments import new_folder, save_logs
 from pytest_arthook.results.judge import Expectation, Grade, judge
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.record import Record, Subject
@@ -27,7 +28,9 @@ def attempt(scenario: str, work: Callable[[], list[Result]]) -> list[Result]:
         raise
     except ArthookError as error:
         trouble = Outcome.DEVICE_LOST if isinstance(error, DeviceLost) else Outcome.ERROR
-        return [Result.of_trouble(scenario, str(error), trouble)]
+        # A summary shows only the first line, so that must not be a mere heading.
+        text = re.sub(r"\A(.*:)\n\s*", r"\1 ", str(error))
+        return [Result.of_trouble(scenario, text, trouble)]
 
 
 def record(
@@ -36,7 +39,7 @@ def record(
     """Saves the logs of the result's failures, and has it judged."""
     saved: list[Path] = []
     try:
-        saved += save_logs(result, folder_of(subject, results_dir))
+        saved += save_logs(result, new_folder(subject, results_dir))
     except OSError as error:
         result.notes.append(f"the tombstone and log could not be saved: {error}")
     duration_s = clock.now() - started

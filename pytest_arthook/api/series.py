@@ -1,19 +1,21 @@
 """`bisect`: which of a series of builds first differs from the oldest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from typing_extensions import Unpack
 
-from pytest_arthook.api.commands import check
-from pytest_arthook.api.options import BuildSource, Options, framework, listed, report_files
-from pytest_arthook.builds.spec import parse_builds
+from pytest_arthook.api.commands import run_suite
+from pytest_arthook.api.gate import Gate
+from pytest_arthook.api.options import BuildSource, Options, framework, listed
+from pytest_arthook.api.session import reporting
+from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.compare.series import find_boundary
-from pytest_arthook.core.errors import BuildError, UsageError
+from pytest_arthook.core.errors import ArthookError, BuildError, UsageError
 from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import Record, Subject, trouble_record
-from pytest_arthook.toolchain.maven import versions_in
+from pytest_arthook.toolchain.versions import versions_in
 
 # What a build's findings are told apart by. A signature can change with any edit.
 _State = frozenset[tuple[str, str, str]]
@@ -52,31 +54,26 @@ def bisect(
     **options: Unpack[Options],
 ) -> BisectReport:
     """Takes builds from oldest to newest. `GROUP:ARTIFACT:FIRST..LAST` is a range of them."""
-    files = report_files(options)
-    files.begin()
-    sources = [each for source in listed(builds) for each in versions_in(source)]
-    for source in sources:
-        framework(source)
-    specs = parse_builds(sources, Path.cwd())
-    if len(specs) < 2:
-        raise UsageError("bisect needs at least two builds, from oldest to newest")
-    names, quiet = [spec.id for spec in specs], options.copy()
-    quiet["junit"] = quiet["html"] = None
-    tried: dict[str, tuple[Record, ...]] = dict.fromkeys(names, ())
 
     def state_of(at: int) -> _State | None:
+        name, before = specs[at].id, len(session.records)
         try:
-            records = check(specs[at].source, scenarios=scenarios, **quiet).records
-        except BuildError as error:
-            records = (
-                trouble_record(Subject(f"bisect[{names[at]}]", "host"), "build", str(error)),
-            )
-        tried[names[at]] = tuple(
-            replace(x, subject=replace(x.subject, build=names[at])) for x in records
-        )
-        return _state(records)
+            run_suite(session, specs[at], listed(scenarios), Gate(None, update=False))
+        except ArthookError as error:
+            # With the first build, other trouble is bad input. Later it must cost no result.
+            if not (at or isinstance(error, BuildError)):
+                raise
+            subject = Subject(f"bisect[{name}]", "host", build=name)
+            session.records.append(trouble_record(subject, "build", str(error)))
+        tried[name] = tuple(session.records[before:])
+        return _state(tried[name])
 
-    found = find_boundary(len(specs), state_of)
+    with reporting(options) as session:
+        specs = _specs_of(builds)
+        names = [spec.id for spec in specs]
+        tried: dict[str, tuple[Record, ...]] = dict.fromkeys(names, ())
+        found = find_boundary(len(specs), state_of)
+        session.records[:] = [each for records in tried.values() for each in records]
     changed_in = names[found.first_changed] if found and found.first_changed else None
     old, new = (_state(tried[name]) or frozenset() for name in (names[0], changed_in or names[0]))
     return BisectReport(
@@ -87,8 +84,25 @@ def bisect(
         tuple(name for name, records in tried.items() if records and _state(records) is None),
         _spelled(new - old),
         _spelled(old - new),
-        tuple(files.write([each for records in tried.values() for each in records])),
+        tuple(session.problems),
     )
+
+
+def unfinished_bisect(records: Sequence[Record]) -> BisectReport:
+    """Has the builds that were checked, and draws no conclusion."""
+    names = dict.fromkeys(each.subject.build for each in records)
+    tried = {name: tuple(x for x in records if x.subject.build == name) for name in names if name}
+    return BisectReport(tried, None, None, (), (), (), (), ("interrupted",))
+
+
+def _specs_of(builds: Sequence[BuildSource]) -> list[BuildSpec]:
+    sources = [each for source in listed(builds) for each in versions_in(source)]
+    for source in sources:
+        framework(source)
+    specs = parse_builds(sources, Path.cwd())
+    if len(specs) < 2:
+        raise UsageError("bisect needs at least two builds, from oldest to newest")
+    return specs
 
 
 def _state(records: Sequence[Record]) -> _State | None:

@@ -5,15 +5,26 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from pytest_arthook.agent.target import Target
-from pytest_arthook.api.options import BuildSource, Options, framework, report_files, settings_of
+from pytest_arthook.api.options import (
+    BuildSource,
+    Options,
+    framework,
+    listed,
+    path_of,
+    report_files,
+    settings_of,
+)
 from pytest_arthook.api.recording import attempt, record
 from pytest_arthook.api.reports import Interrupted
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.core import clock, progress
+from pytest_arthook.core.cache import one_run
 from pytest_arthook.core.errors import UsageError, host_errors
 from pytest_arthook.core.text import printable
+from pytest_arthook.reports.files import begin_reports, write_reports
 from pytest_arthook.results.judge import Expectation
 from pytest_arthook.results.record import Record, Subject, unfinished_record
 from pytest_arthook.results.result import CutShort, Result
@@ -43,8 +54,10 @@ class Session:
     problems: list[str] = field(default_factory=list)
 
     @contextmanager
-    def rig(self, builds: Sequence[BuildSpec]) -> Iterator[Rig]:
+    def rig(self, builds: Sequence[BuildSpec], *, needs_adapter: bool = True) -> Iterator[Rig]:
         with open_rig(settings_of(builds, self.options)) as rig:
+            for build in rig.plan.builds if needs_adapter else ():
+                build.require_adapter()
             yield rig
 
     def perform(self, rig: Rig, units: Sequence[Unit]) -> None:
@@ -85,9 +98,9 @@ class Session:
 
 
 @contextmanager
-def reporting(options: Options) -> Iterator[Session]:
+def reporting(options: Options, known: str | Path | None = None) -> Iterator[Session]:
     files, session = report_files(options), Session(options)
-    files.begin()
+    begin_reports(files, [path_of(x) for x in (*listed(known), *listed(options.get("plugins")))])
     try:
         with host_errors():
             yield session
@@ -98,17 +111,18 @@ def reporting(options: Options) -> Iterator[Session]:
             raise Interrupted(tuple(session.records)) from None
         raise
     finally:
-        session.problems += files.write(session.records)
+        session.problems += write_reports(files, session.records)
 
 
 @contextmanager
 def open_rig(settings: Settings) -> Iterator[Rig]:
-    registry = load_registry(settings.plugins)
-    plan = make_plan(settings, registry)
-    for line in plan.header():
-        progress.say(printable(line.removeprefix("arthook").lstrip(": ")))
-    with closing(Rig(settings, registry, plan)) as rig:
-        yield rig
+    with one_run():
+        registry = load_registry(settings.plugins)
+        plan = make_plan(settings, registry)
+        for line in plan.header():
+            progress.say(printable(line.removeprefix("arthook").lstrip(": ")))
+        with closing(Rig(settings, registry, plan)) as rig:
+            yield rig
 
 
 @contextmanager

@@ -16,6 +16,10 @@ from pytest_arthook.toolchain.maven import Coordinates
 CHOICE = "adapter"
 
 
+class NoAdapter(BuildError):
+    """No adapter recognises a build."""
+
+
 @hookimpl
 def arthook_adapters() -> Iterable[Adapter]:
     """Xposed comes first: who adds Pine's xposed AAR to its core means to test that."""
@@ -46,7 +50,7 @@ def choose_adapter(
             )
         return adapter, _renamed(read_source(adapter.source), names)
     if CHOICE not in spec.options and any(map(_is_bare_lsplant, spec.parts)):
-        raise BuildError(
+        raise NoAdapter(
             f"{spec.source} is LSPlant's own AAR, which has only a C++ API. Wrap it in a JNI "
             "library with the Hooker class of LSPlant's tests, or test Aliuhook, which wraps it "
             "in the Xposed API. See docs/extending.md."
@@ -55,7 +59,7 @@ def choose_adapter(
         {name.rpartition(".")[0] for name in classes}, key=lambda name: (len(name), name)
     )
     which = f"the {spec.options[CHOICE]!r}" if CHOICE in spec.options else "any"
-    raise BuildError(
+    raise (BuildError if CHOICE in spec.options else NoAdapter)(
         f"{spec.source} holds no hook framework that {which} adapter knows (its "
         f"packages: {', '.join(packages[:3]) or 'none'}). There are adapters for: "
         f"{', '.join(each.name for each in registry.adapters())}. "

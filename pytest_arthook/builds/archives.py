@@ -4,9 +4,12 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from lzma import LZMAError
 from pathlib import Path
+from typing import IO
 
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
@@ -14,8 +17,11 @@ from pytest_arthook.toolchain.jars import write_jar
 
 MAX_BYTES = 512 * 2**20
 MAX_ENTRIES = 100_000
-LAYOUT_VERSION = "1"
+# Reports name a build by its hash, so that stays the same when the unpacking changes.
+HASH_VERSION = "1"
+LAYOUT_VERSION = "2"
 
+_LFS_POINTER = b"version https://git-lfs"
 _JAR = re.compile(r"classes\.jar|libs/[^/]+\.jar")
 _LIBRARY = re.compile(r"jni/[\w-]+/\w[\w.+-]*\.so")
 _NOT_FOR_ANDROID = re.compile(r"META-INF/(versions/|MANIFEST|.*\.(SF|RSA|DSA)$)|module-info\.class")
@@ -28,10 +34,14 @@ def unpack(files: Sequence[Path]) -> Path:
         for file in files:
             if file.stat().st_size > MAX_BYTES:
                 raise BuildError(f"{file} is over {MAX_BYTES:,} bytes")
-        key = digest(LAYOUT_VERSION, *files)
+        key = digest(HASH_VERSION, *files)
     except OSError as error:
         raise BuildError(f"cannot read {error.filename}: {error.strerror}") from error
-    return cached("builds", key, lambda out: _unpack(files, out))
+    return cached("builds", f"{key}-{LAYOUT_VERSION}", lambda out: _unpack(files, out))
+
+
+def content_hash(unpacked: Path) -> str:
+    return unpacked.name.partition("-")[0]
 
 
 def _unpack(files: Sequence[Path], out: Path) -> None:
@@ -51,30 +61,41 @@ def _unpack(files: Sequence[Path], out: Path) -> None:
 
 
 def _contents(file: Path) -> tuple[dict[str, bytes], dict[str, bytes]]:
-    entries = _read_zip(file.read_bytes(), str(file), MAX_BYTES)
-    if any(name.endswith(".class") for name in entries):
-        return entries, {}
-    if "classes.jar" not in entries and file.suffix.lower() != ".jar":
-        inner = next((name for name in entries if name.endswith(".aar")), None)
-        hint = f"; unzip it and give {inner}" if inner else ""
-        raise BuildError(f"{file} is not an AAR: it has no classes.jar{hint}")
-    classes: dict[str, bytes] = {}
-    for name in filter(_JAR.fullmatch, sorted(entries, reverse=True)):
-        room = MAX_BYTES - sum(map(len, classes.values()))
-        classes |= _read_zip(entries[name], f"{name} in {file}", room)
-    return classes, {name: data for name, data in entries.items() if _LIBRARY.fullmatch(name)}
+    """Its classes and its libraries. An AAR's assets and resources are never read."""
+    with file.open("rb") as stream, _zip(stream, str(file), MAX_BYTES) as entries:
+        if _is_jar(file, entries):
+            return {name: read() for name, read in entries.items()}, {}
+        if "classes.jar" not in entries and file.suffix.lower() != ".jar":
+            inner = next((name for name in entries if name.endswith(".aar")), None)
+            hint = f"; unzip it and give {inner}" if inner else ""
+            raise BuildError(f"{file} is not an AAR: it has no classes.jar{hint}")
+        classes: dict[str, bytes] = {}
+        for jar in filter(_JAR.fullmatch, sorted(entries, reverse=True)):
+            bytes_left = MAX_BYTES - sum(map(len, classes.values()))
+            with _zip(io.BytesIO(entries[jar]()), f"{jar} in {file}", bytes_left) as inside:
+                classes |= {name: read() for name, read in inside.items()}
+        return classes, {name: entries[name]() for name in filter(_LIBRARY.fullmatch, entries)}
 
 
-def _read_zip(data: bytes, name: str, room: int) -> dict[str, bytes]:
-    if data.startswith(b"version https://git-lfs"):
+def _is_jar(file: Path, names: Collection[str]) -> bool:
+    """An AAR can have a class among its assets, and a jar can have one of an AAR's files."""
+    marks = [each in names for each in ("classes.jar", "AndroidManifest.xml")]
+    is_aar = all(marks) if file.suffix.lower() == ".jar" else any(marks)
+    return not is_aar and any(name.endswith(".class") for name in names)
+
+
+@contextmanager
+def _zip(stream: IO[bytes], name: str, max_bytes: int) -> Iterator[dict[str, Callable[[], bytes]]]:
+    """By the name of each file in it, what reads that file."""
+    if stream.read(len(_LFS_POINTER)) == _LFS_POINTER:
         raise BuildError(f"{name} is not an AAR but a Git LFS pointer; run `git lfs pull`")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(stream) as archive:
             members = [each for each in archive.infolist() if not each.is_dir()]
-            if len(members) > MAX_ENTRIES or sum(each.file_size for each in members) > room:
+            if len(members) > MAX_ENTRIES or sum(each.file_size for each in members) > max_bytes:
                 limits = f"{MAX_ENTRIES:,} files or {MAX_BYTES:,} bytes"
                 raise BuildError(f"{name} unpacks to over {limits}")
-            return {each.filename.replace("\\", "/"): archive.read(each) for each in members}
+            yield {x.filename.replace("\\", "/"): partial(archive.read, x) for x in members}
     except (*_ZIP_ERRORS, OSError) as error:
         raise BuildError(f"{name} is not an AAR or a jar: it is no whole zip ({error})") from error
 

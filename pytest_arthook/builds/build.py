@@ -1,12 +1,13 @@
 """A hook framework, ready to run: as shipped, and with probes."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
-from pytest_arthook.builds.adapters import CHOICE, choose_adapter
-from pytest_arthook.builds.archives import unpack
+from pytest_arthook.builds.adapters import CHOICE, NoAdapter, choose_adapter
+from pytest_arthook.builds.archives import content_hash, unpack
 from pytest_arthook.builds.instrumenter import INSTRUMENTER, instrument, read_sites
 from pytest_arthook.builds.programs import agent_program, compile_texts, java_class_name
 from pytest_arthook.builds.samples import sample_aar
@@ -15,6 +16,7 @@ from pytest_arthook.builds.spec import BuildSpec, Part
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.extensions import Adapter
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.core.resources import device_app
 from pytest_arthook.devices.info import USUAL_PAGE_BYTES, DeviceInfo
@@ -44,16 +46,44 @@ class Build:
         self.source = spec.source
         self.is_sample = any(isinstance(part, str) for part in spec.parts)
         self.options: Mapping[str, str] = {k: v for k, v in spec.options.items() if k != CHOICE}
-        self.folder = unpack([file for part in spec.parts for file in _files(part, phone_abis)])
-        self.digest = self.folder.name
+        files = [file for part in spec.parts for file in _files(part, phone_abis)]
+        self.folder = unpack(files)
+        self.digest = content_hash(self.folder)
         self.classes = self.folder / "classes.jar"
         self.abis = tuple(sorted(path.name for path in self.folder.glob("jni/*")))
         names = (self.folder / "class-names.txt").read_text(encoding="utf-8").splitlines()
-        self.adapter, self._adapter_java = choose_adapter(registry, spec, frozenset(names))
-        self.adapter_class = java_class_name(self.adapter.source)
+        # The adapter and its Java, or why there is none. A user's main needs none.
+        self._driver: tuple[Adapter, str] | str
+        try:
+            self._driver = choose_adapter(registry, spec, frozenset(names))
+        except NoAdapter as error:
+            self._driver = str(error)
 
     def __repr__(self) -> str:
         return f"<Build {self.id}>"
+
+    @property
+    def has_adapter(self) -> bool:
+        return not isinstance(self._driver, str)
+
+    @property
+    def adapter(self) -> Adapter:
+        return self.require_adapter()
+
+    @property
+    def adapter_class(self) -> str:
+        return java_class_name(self.adapter.source)
+
+    def require_adapter(self) -> Adapter:
+        if isinstance(self._driver, str):
+            raise NoAdapter(self._driver)
+        return self._driver[0]
+
+    def without_adapter(self) -> "Build":
+        """For a program that drives the framework itself, which no adapter need fit."""
+        bare = copy(self)
+        bare._driver = f"{self.id} runs with no adapter here"
+        return bare
 
     def abi_for(self, device_name: str, device_abis: Sequence[str]) -> str:
         fitting = [abi for abi in device_abis if abi in self.abis or not self.abis]
@@ -81,7 +111,7 @@ class Build:
         return libraries
 
     def jar(self, probes: Probes) -> Path:
-        """The classes and the adapter, dexed."""
+        """The classes and any adapter, dexed."""
 
         def make(out: Path) -> None:
             if probes:
@@ -95,26 +125,30 @@ class Build:
     def sites_of(self, probes: Probes) -> list[Site]:
         return read_sites(self.jar(probes).with_name("sites.tsv"))
 
-    @cached_property
+    @property
     def _key(self) -> str:
         """Not of the whole agent, so that a new release of it does not dex every build again."""
+        if isinstance(self._driver, str):
+            return digest(self.folder.name)
         interfaces = (device_app("agent", "arthook", f"{name}.java") for name in _ADAPTERS_SEE)
-        return digest(self.digest, self._adapter_java, *interfaces)
+        return digest(self.folder.name, self._driver[1], *interfaces)
 
     def _dex(self, classes: Path, out: Path) -> None:
-        def compile_adapter(folder: Path) -> None:
-            source = (self.adapter.source.name, self._adapter_java)
-            compile_texts([source], folder / "adapter.jar", [agent, self.classes])
-
         progress.say(f"dexing {self.id}{'' if classes == self.classes else ' with probes'}")
-        agent = agent_program().classes
+        adapters = [] if isinstance(self._driver, str) else [self._compiled(*self._driver)]
+        jvm.dex_jar([classes, *adapters], out / "build.jar", [agent_program().classes])
+
+    def _compiled(self, adapter: Adapter, java: str) -> Path:
+        def make(folder: Path) -> None:
+            compile_texts([(adapter.source.name, java)], folder / "adapter.jar", classpath)
+
+        classpath = [agent_program().classes, self.classes]
         try:
-            adapter = cached("adapters", self._key, compile_adapter) / "adapter.jar"
+            return cached("adapters", self._key, make) / "adapter.jar"
         except BuildError as error:
             raise BuildError(
-                f"the {self.adapter.name} adapter does not fit {self.id}: {error}"
+                f"the {adapter.name} adapter does not fit {self.id}: {error}"
             ) from None
-        jvm.dex_jar([classes, adapter], out / "build.jar", [agent])
 
 
 @cache
@@ -125,4 +159,4 @@ def _instrumenter_key() -> str:
 def _files(part: Part, phone_abis: Collection[str]) -> list[Path]:
     if isinstance(part, str):
         return [sample_aar(part, phone_abis)]
-    return [part] if isinstance(part, Path) else maven.download(part)
+    return [part] if isinstance(part, Path) else maven.resolve(part)

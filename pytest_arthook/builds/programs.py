@@ -50,7 +50,6 @@ def java_class_name(source: Path) -> str:
     return f"{package[1]}.{source.stem}" if package else source.stem
 
 
-@cache
 def agent_program() -> Program:
     def make(out: Path) -> None:
         jvm.javac(agent.rglob("*.java"), out / "classes")
@@ -63,7 +62,12 @@ def agent_program() -> Program:
         _dex(out / "own.jar", out, [out / "classes.jar"])
 
     agent = device_app("agent")
-    return Program(cached("programs", digest(agent), make))
+    return Program(cached("programs", _agent_key(), make))
+
+
+@cache
+def _agent_key() -> str:
+    return digest(device_app("agent"))
 
 
 def compile_program(sources: Sequence[Path], against: Path | None = None) -> Program:

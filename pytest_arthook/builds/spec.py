@@ -43,12 +43,11 @@ class BuildSpec:
 def parse_build(text: str, folder: Path) -> BuildSpec:
     """A file that exists is that file, whatever its name holds. Paths are relative to `folder`."""
     rest, name, options = _unquoted(text), None, {}
-    if not _is_file(rest, folder) and (with_options := _OPTIONS.fullmatch(rest)):
-        rest, options = with_options[1], _parse_options(with_options[2])
-    if not _is_file(rest, folder) and (named := _NAME.fullmatch(rest)):
-        name, rest = named[1], _unquoted(named[2])
-    words = [rest] if _is_file(rest, folder) else [_unquoted(word) for word in rest.split(",")]
-    parts = tuple(_parse_part(word, folder) for word in words if word)
+    if (found := _OPTIONS.fullmatch(rest)) and not _is_file(_split(rest, folder)[-1], folder):
+        rest, options = found[1], _parse_options(found[2])
+    if (found := _NAME.fullmatch(rest)) and not _is_file(_split(rest, folder)[0], folder):
+        name, rest = found[1], _unquoted(found[2])
+    parts = tuple(_parse_part(word, folder) for word in _split(rest, folder) if word)
     if not parts:
         raise UsageError(f"the build {text!r} names no AAR, coordinates or sample")
     return BuildSpec(name or _default_name(parts[0]), parts, options, is_named=name is not None)
@@ -69,10 +68,22 @@ def parse_builds(texts: Iterable[str], folder: Path) -> list[BuildSpec]:
     return list(specs.values())
 
 
+def _split(text: str, folder: Path) -> list[str]:
+    """At each comma that is not within the path of a file."""
+    pieces, words = text.split(","), []
+    while pieces:
+        runs = {end: _unquoted(",".join(pieces[:end])) for end in range(1, len(pieces) + 1)}
+        end = max((end for end, run in runs.items() if _is_file(run, folder)), default=1)
+        words.append(runs[end])
+        del pieces[:end]
+    return words
+
+
 def _unquoted(text: str) -> str:
     """An ini file keeps the quotes that a shell would take off."""
     text = text.strip()
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+    return text[1:-1] if is_quoted and f"{text[0]}," not in text[1:] else text
 
 
 def _path(word: str, folder: Path) -> Path:

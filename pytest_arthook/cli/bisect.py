@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from pytest_arthook.api.series import BisectReport, bisect
+from pytest_arthook.api.reports import Interrupted
+from pytest_arthook.api.series import BisectReport, bisect, unfinished_bisect
 from pytest_arthook.cli import options
 from pytest_arthook.cli.output import finish
 from pytest_arthook.reports.documents import record_json
@@ -23,14 +24,24 @@ def command(
     **shared: Any,
 ) -> None:
     """Find the first of several builds whose findings differ from the oldest's."""
-    report = bisect(builds, **shared)
+    try:
+        report, is_interrupted = bisect(builds, **shared), False
+    except Interrupted as interrupted:
+        report, is_interrupted = unfinished_bisect(interrupted.records), True
     names = ("changed_in", "last_alike", "suspects", "unanswered", "appeared", "vanished")
     content = {name: getattr(report, name) for name in names}
     content["builds"] = [
         {"name": name, "results": list(map(record_json, each))}
         for name, each in report.builds.items()
     ]
-    finish(report.answer, content, "\n".join(_lines(report)), as_json=as_json)
+    if report.problems:
+        content["error"] = "\n".join(report.problems)
+    lines = _checked(report) if is_interrupted else _lines(report)
+    finish(report.answer, content, "\n".join([*lines, *report.problems]), as_json=as_json)
+
+
+def _checked(report: BisectReport) -> list[str]:
+    return [f"{x.title}: {x.outcome}" for records in report.builds.values() for x in records]
 
 
 def _lines(report: BisectReport) -> list[str]:
@@ -54,4 +65,4 @@ def _lines(report: BisectReport) -> list[str]:
         lines.append(
             f"changed in {report.changed_in}" + (f", or before it in {others}" if others else "")
         )
-    return [*lines, *report.problems]
+    return lines

@@ -26,7 +26,7 @@ def command(
     if to is not None and not prune:
         raise UsageError("--to needs --prune")
     limit = pruning.cache_limit()
-    wanted = limit if to is None else pruning.size_in(to)
+    wanted = limit if to is None else pruning.size_in(to, "--to")
     removed = sum(each.size for each in pruning.prune(wanted, spared_for_s=0)) if prune else 0
     kinds = Counter[str]()
     for entry in pruning.entries():

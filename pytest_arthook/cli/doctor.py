@@ -2,6 +2,7 @@
 
 import json
 import platform
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
@@ -16,11 +17,14 @@ from pytest_arthook.api.session import open_rig
 from pytest_arthook.cli import options
 from pytest_arthook.cli.output import finish
 from pytest_arthook.core.errors import ArthookError
+from pytest_arthook.core.files import require_replaceable
 from pytest_arthook.results.judge import Answer
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.scenarios.self_test import Check, self_test
 from pytest_arthook.toolchain import jvm
 
+# A zip whose first file is doctor.json.
+_BUNDLE_HEAD = re.compile(rb"(?s)PK\x03\x04.{26}doctor\.json")
 _HOST_NEEDS: dict[str, Callable[[], Path]] = {
     "java": lambda: jvm.jdk_tool("java"),
     "javac": lambda: jvm.jdk_tool("javac"),
@@ -38,6 +42,7 @@ def command(
     **shared: Any,
 ) -> None:
     """Check this host, then prove the tool on a device, with no AAR and no NDK."""
+    require_replaceable(bundle, "bundle of `arthook doctor`", _BUNDLE_HEAD.match)
     checks = list(_check_host())
     if all(check.passed for check in checks):
         checks += _check_devices(settings_of([], cast(Options, shared)))

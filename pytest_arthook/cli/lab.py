@@ -2,6 +2,7 @@
 
 import sys
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,11 +11,14 @@ import typer
 
 from pytest_arthook.cli import options
 from pytest_arthook.cli.output import finish, print_json
+from pytest_arthook.core.files import require_replaceable
 from pytest_arthook.lab import store
 from pytest_arthook.lab.image import image, image_key, is_built
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LABS, LabSpec, is_lab_name, lab_named
 from pytest_arthook.results.judge import Answer
+
+_GZIP = 16 + zlib.MAX_WBITS
 
 command = typer.Typer(
     help="Build, list, start, export, import and remove labs.", invoke_without_command=True
@@ -83,6 +87,7 @@ def start(
 def export(name: Name, file: Archive, as_json: options.AsJson = False) -> None:
     """Save a lab as one file, building it if need be."""
     spec = _spec(name)
+    require_replaceable(file, "exported lab", _is_an_export)
     store.export_lab(spec, file)
     finish(Answer.GOOD, _about(spec), f"saved {spec.name} as {file}", as_json=as_json)
 
@@ -101,6 +106,14 @@ def remove(name: Name, as_json: options.AsJson = False) -> None:
     spec = _spec(name)
     text = f"removed {spec.name}" if store.remove_lab(spec) else f"{spec.name} was not built"
     finish(Answer.GOOD, _about(spec), text, as_json=as_json)
+
+
+def _is_an_export(head: bytes) -> bool:
+    """A gzipped tar begins with the name of its first folder."""
+    with suppress(zlib.error):
+        start = zlib.decompressobj(_GZIP).decompress(head)
+        return any(start.startswith(f"{each.image_name}-".encode()) for each in LABS.values())
+    return False
 
 
 def _spec(name: str) -> LabSpec:

@@ -1,5 +1,6 @@
 """The `arthook` command. Exit 0 is good, 1 a finding, 2 anything that kept it from an answer."""
 
+import os
 import sys
 import traceback
 from contextlib import suppress
@@ -9,8 +10,8 @@ from typing import NoReturn
 
 import typer
 
-from pytest_arthook.cli.output import Finished, print_json
-from pytest_arthook.core.errors import ArthookError, host_errors
+from pytest_arthook.cli.output import Finished, finish, print_json
+from pytest_arthook.core.errors import ArthookError, host_error, host_errors
 from pytest_arthook.core.signals import ended_like_ctrl_c
 from pytest_arthook.core.text import printable
 from pytest_arthook.results.judge import Answer
@@ -54,20 +55,20 @@ def _application(first_word: str) -> typer.Typer:
 
 def main() -> None:
     words = sys.argv[1:]
-    if words == ["--version"]:
-        print(version("pytest-arthook"))
-        return
+    if sys.stdout is None or sys.stderr is None:
+        sys.exit(int(Answer.NO_ANSWER))
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         with ended_like_ctrl_c(), host_errors():
+            if words == ["--version"]:
+                finish(Answer.GOOD, {}, version("pytest-arthook"), as_json=False)
             _application(words[0] if words else "")(prog_name="arthook")
     except Finished:
         raise
     except SystemExit as leaving:
         if leaving.code:
-            is_interrupted = leaving.code == TYPER_INTERRUPTED
-            _give_up("interrupted" if is_interrupted else "bad arguments; see --help", words)
+            _give_up(_why_typer_left(leaving), words)
     except KeyboardInterrupt:
         _give_up("interrupted", words)
     except ArthookError as error:
@@ -78,10 +79,22 @@ def main() -> None:
         _give_up(f"internal error: {error!r}", words)
 
 
+def _why_typer_left(leaving: SystemExit) -> str:
+    if isinstance(leaving.__context__, BrokenPipeError):
+        return str(host_error(leaving.__context__))
+    return "interrupted" if leaving.code == TYPER_INTERRUPTED else "bad arguments; see --help"
+
+
 def _give_up(reason: str, words: list[str]) -> NoReturn:
     # Its output may be what cannot be written.
     with suppress(OSError):
         print(printable(f"arthook: {reason}"), file=sys.stderr)
         if "--json" in words:
             print_json({"error": reason})
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Else Python tries again as it exits, and gives a status of its own.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(int(Answer.NO_ANSWER))

@@ -13,15 +13,16 @@ import platformdirs
 
 from pytest_arthook.core import progress
 from pytest_arthook.core.errors import ToolError
-from pytest_arthook.core.manifest import damage_in, write_manifest
+from pytest_arthook.core.manifest import damage_in, hash_of_file, write_manifest
 
 # The slowest entry is a lab compiled from source on a small machine.
 LOCK_TIMEOUT_S = 3 * 3600
 KEY_LENGTH = 16
 
-# The entries that this process relies on, less those that it only made others from.
+# The entries that the runs under way rely on, less those that it only made others from.
 _in_use: set[Path] = set()
 _making = threading.local()
+_runs: list[None] = []
 
 
 def cache_root() -> Path:
@@ -35,23 +36,21 @@ def digest(*parts: str | bytes | Path) -> str:
     """A short key for texts, bytes, and the contents of files and directory trees."""
     total = hashlib.sha256()
     for part in parts:
-        for chunk in _contents(part):
-            total.update(hashlib.sha256(chunk).digest())
+        for each in _hashes(part):
+            total.update(each)
     return total.hexdigest()[:KEY_LENGTH]
 
 
-def _contents(part: str | bytes | Path) -> Iterator[bytes]:
-    if isinstance(part, bytes):
-        yield part
-    elif isinstance(part, str):
-        yield os.fsencode(part)
+def _hashes(part: str | bytes | Path) -> Iterator[bytes]:
+    if isinstance(part, str | bytes):
+        yield hashlib.sha256(os.fsencode(part)).digest()
     elif part.is_dir():
         for file in sorted(part.rglob("*")):
             if file.is_file() and "__pycache__" not in file.parts:
-                yield os.fsencode(file.relative_to(part).as_posix())
-                yield file.read_bytes()
+                yield from _hashes(file.relative_to(part).as_posix())
+                yield hash_of_file(file)
     else:
-        yield part.read_bytes()
+        yield hash_of_file(part)
 
 
 def entry_path(kind: str, key: str) -> Path:
@@ -100,6 +99,18 @@ def cached(kind: str, key: str, make: Callable[[Path], object], *, resume: bool 
     if not getattr(_making, "depth", 0):
         _in_use.add(entry)
     return entry
+
+
+@contextmanager
+def one_run() -> Iterator[None]:
+    """Between two runs of one program, the cache may be pruned or deleted."""
+    if not _runs:
+        _in_use.clear()
+    _runs.append(None)
+    try:
+        yield
+    finally:
+        _runs.pop()
 
 
 def require_undamaged() -> None:

@@ -61,4 +61,6 @@ def host_error(error: OSError) -> ToolError:
             f"a disk of this host is full: {error}. Make room in the temporary folder and the "
             "cache, or move them with TMPDIR and ARTHOOK_CACHE."
         )
+    if isinstance(error, BrokenPipeError):
+        return ToolError("the pipe that it writes to was closed before all was written")
     return ToolError(f"this host refused a request: {error}")

@@ -10,6 +10,14 @@ from pathlib import Path
 _BLOCK_BYTES = 2**20
 
 
+def hash_of_file(path: Path) -> bytes:
+    total = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK_BYTES):
+            total.update(block)
+    return total.digest()
+
+
 def write_manifest(folder: Path, manifest: Path) -> None:
     listed = {
         path.relative_to(folder).as_posix(): [*_stamp(path), _content(path)]
@@ -46,10 +54,4 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 def _content(path: Path) -> str:
-    if path.is_symlink():
-        return str(path.readlink())
-    total = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(_BLOCK_BYTES):
-            total.update(block)
-    return total.hexdigest()[:16]
+    return str(path.readlink()) if path.is_symlink() else hash_of_file(path).hex()[:16]

@@ -16,7 +16,7 @@ LIMIT_SETTING = "ARTHOOK_CACHE_LIMIT"
 DEFAULT_LIMIT = "10G"
 # Another run may still be using an entry that it took this long ago.
 SPARED_FOR_S = 24 * 3600
-_UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
+_UNITS = {"b": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,18 @@ class Entry:
     used_at: float
 
 
-def size_in(text: str) -> int:
-    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmgt]?)(?:i?b)?", text.strip().lower())
+def size_in(text: str, setting: str) -> int:
+    """A bare 20 is refused, as whoever meant gigabytes would lose the labs."""
+    if text.strip() == "0":
+        return 0
+    found = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(b|[kmgt](?:i?b)?)", text.strip().lower())
     if found is None:
-        raise UsageError(f"{text!r} is no size; write one such as 500M or 10G")
-    return int(float(found[1]) * _UNITS[found[2]])
+        raise UsageError(f"{setting}: {text!r} is no size; write one with its unit, such as 10G")
+    return int(float(found[1]) * _UNITS[found[2][0]])
 
 
 def cache_limit() -> int:
-    return size_in(os.getenv(LIMIT_SETTING) or DEFAULT_LIMIT)
+    return size_in(os.getenv(LIMIT_SETTING) or DEFAULT_LIMIT, LIMIT_SETTING)
 
 
 def entries() -> list[Entry]:

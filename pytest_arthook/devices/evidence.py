@@ -9,7 +9,8 @@ from pytest_arthook.core.errors import DeviceError
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.parse import parse_text
 from pytest_arthook.devices.device import Device
-from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.devices.logcat import Logcat, parse_lines
+from pytest_arthook.devices.own_lines import lines_about
 
 TOMBSTONES = "/data/tombstones"
 # Under any other tag, "Fatal signal" is only something that a program said.
@@ -48,7 +49,7 @@ def collect_crash(device: Device, log: Logcat, pid: int, timeout_s: float) -> Cr
     crash = native_crash_of(pid, text)
     if crash is None:
         return None
-    return CrashEvidence(crash, _tombstone(device, names, crash) or _dump_lines(text))
+    return CrashEvidence(crash, _tombstone(device, names, crash) or _dump_lines(text, pid))
 
 
 def crash_in_buffer(device: Device, pid: int, log: Logcat) -> CrashEvidence | None:
@@ -56,7 +57,7 @@ def crash_in_buffer(device: Device, pid: int, log: Logcat) -> CrashEvidence | No
     lines = device.shell("logcat -d -v threadtime -b crash", check=False).stdout.split("\n")
     text = "\n".join(line for line in lines if line >= log.began_at)
     crash = native_crash_of(pid, text)
-    return CrashEvidence(crash, text) if crash else None
+    return CrashEvidence(crash, _dump_lines(text, pid)) if crash else None
 
 
 def without_hearsay(text: str) -> str:
@@ -80,5 +81,7 @@ def _tombstone(device: Device, names: list[str], crash: Crash) -> str | None:
     return None
 
 
-def _dump_lines(text: str) -> str:
-    return "\n".join(re.findall(r"^.* (?:F |I DEBUG ).*$", text, re.MULTILINE)) or text
+def _dump_lines(text: str, pid: int) -> str:
+    own = list(lines_about(parse_lines(text.split("\n")), [pid]))
+    fatal = [each for each in own if each.level in "FA" or each.tag == "DEBUG"]
+    return "\n".join(each.raw for each in fatal or own)

@@ -22,7 +22,7 @@ MARK_AGAIN_AFTER_S = 0.25
 IDLE_TIMEOUT_S = 3600
 KEPT_GAPS = 1000
 READ_BYTES = 2**20
-_DROPPED = re.compile(r" chatty\s*: .*expire \d+ lines?")
+_DROPPED = re.compile(r" chatty\s*: .*(expire \d+ lines?)")
 
 
 class LogStream:
@@ -126,8 +126,9 @@ class LogStream:
 
     def _append(self, line: str) -> None:
         with self._changed:
-            if "chatty" in line and _DROPPED.search(line):
-                self.gaps.append((self.size, f"logd dropped some: {line}"))
+            if "chatty" in line and (dropped := _DROPPED.search(line)):
+                # The rest of the line names an app, which may be none of ours.
+                self.gaps.append((self.size, f"logd dropped some: {dropped[1]}"))
             try:
                 self._file.seek(self.size)
                 written = self._file.write(f"{line}\n".encode())

@@ -41,7 +41,7 @@ class Logcat:
 
     def __iter__(self) -> Iterator[LogLine]:
         """The lines that have arrived. `lines` and `find` first wait for those on their way."""
-        return _parse(self._stream.lines(self._start, self._stream.size))
+        return parse_lines(self._stream.lines(self._start, self._stream.size))
 
     @property
     def lines(self) -> list[LogLine]:
@@ -71,7 +71,7 @@ class Logcat:
         deadline, start = clock.now() + timeout, self._start
         while True:
             end = self._stream.size
-            if found := _first(_parse(self._stream.lines(start, end)), text, tag, pid):
+            if found := _first(parse_lines(self._stream.lines(start, end)), text, tag, pid):
                 return found
             if (left_s := deadline - clock.now()) <= 0:
                 lost = f" (lines were lost: {self.lost})" if self.lost else ""
@@ -95,11 +95,11 @@ class Logcat:
         return Logcat(self._stream)
 
     def text(self) -> str:
-        """The last lines, as logcat printed them."""
+        """The last lines of every process. What is to be saved goes through `own_lines`."""
         return "\n".join(deque(self._stream.lines(self._start, self._stream.size), SAVED_LINES))
 
 
-def _parse(raw_lines: Iterable[str]) -> Iterator[LogLine]:
+def parse_lines(raw_lines: Iterable[str]) -> Iterator[LogLine]:
     for raw in raw_lines:
         if found := _THREADTIME.match(raw):
             when, pid, tid, level, tag, message = found.groups("")

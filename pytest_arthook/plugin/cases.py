@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from pytest_arthook.agent.victims import victim_classes
+from pytest_arthook.builds.adapters import NoAdapter
 from pytest_arthook.builds.apk import Apk
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.config import find_config
@@ -105,7 +106,7 @@ class Cases:
     def _check(self, item: pytest.Item) -> None:
         try:
             self._check_markers(item, case_of(item))
-        except UsageError as error:
+        except (UsageError, NoAdapter) as error:
             raise UsageError(f"{item.nodeid}: {error}") from error
 
     def _check_markers(self, item: pytest.Item, case: Case | None) -> None:
@@ -119,6 +120,8 @@ class Cases:
         if case and case.build is None and (victims or "arthook_build" in names):
             example = "app.apk" if "arthook_app" in names else "my.aar, or --build sample:fixed"
             raise UsageError(f"it needs a build. Give --build {example}")
+        if case and isinstance(case.build, Build) and (victims or "arthook_framework" in names):
+            case.build.require_adapter()
         for expectation in reproduces_markers(item):
             plan = self._rig().plan
             built = [each.name for each in self._rig().settings.builds]

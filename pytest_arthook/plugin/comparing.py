@@ -56,4 +56,5 @@ class Compare:
             raise UsageError(
                 f"there is no build {name!r}; there are: {', '.join(builds) or 'none'}"
             )
+        builds[name].require_adapter()
         return builds[name]

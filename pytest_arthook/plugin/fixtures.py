@@ -38,6 +38,12 @@ def arthook_build(arthook_trial: "Trial") -> "Build | Apk | None":
 
 
 @pytest.fixture
+def arthook_framework(arthook_trial: "Trial", arthook_build: "Build") -> "Build":
+    """`build`, for a test that is refused unless an adapter knows it."""
+    return arthook_trial.framework
+
+
+@pytest.fixture
 def arthook_stress(
     arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build"
 ) -> "StressFigures":

@@ -1,12 +1,14 @@
 """Gathers the records, from this process or from xdist's workers, and writes the reports."""
 
+import sys
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from pytest_arthook.plugin.transport import attached
-from pytest_arthook.reports.files import ReportFiles
+from pytest_arthook.reports.files import ReportFile, begin_reports, write_reports
 from pytest_arthook.reports.summary import closing_lines
 from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import (
@@ -27,14 +29,15 @@ _RAN_TO_ITS_END = (
 
 
 class Reporting:
-    def __init__(self, config: pytest.Config) -> None:
+    def __init__(self, config: pytest.Config, inputs: Collection[Path]) -> None:
         self._config = config
         self._records: dict[str, Record] = {}
         self._is_worker = hasattr(config, "workerinput")
-        self._files = ReportFiles(*(self._path(f"arthook_{x}") for x in ("json", "junit", "html")))
+        self._files = self._asked_for({x: f"arthook_{x}" for x in ("json", "junit", "html")})
         if not self._is_worker:
-            self._files.begin()
-            ReportFiles(junit=self._path("xmlpath")).begin()
+            self._begun = [*self._files, *self._asked_for({"junit": "xmlpath"})]
+            begin_reports(self._begun, inputs)
+            config.add_cleanup(self._say_why_it_never_ran)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -58,8 +61,9 @@ class Reporting:
         """pytest calls this after Ctrl-C too. It comes before pytest writes its own JUnit."""
         if self._is_worker:
             return
+        self._begun = []
         if session.shouldstop or session.shouldfail or session.exitstatus not in _RAN_TO_ITS_END:
-            self._end_early(str(session.shouldstop or session.shouldfail or "pytest gave up"))
+            self._end_early(str(session.shouldstop or session.shouldfail or _why_it_gave_up()))
         records = list(self._records.values())
         # A user's own skip is their own verdict.
         judged = [x for x in records if x.grade is not Grade.SKIPPED or x.result.skip_reason]
@@ -67,7 +71,7 @@ class Reporting:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
             red = [f"{x.subject.test}: {x.judgement.detail}" for x in judged if x.grade.is_red]
             self._say_error("\n".join(red) or NOTHING_RAN)
-        for problem in self._files.write(records):
+        for problem in write_reports(self._files, records):
             self._say_error(problem)
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
@@ -76,6 +80,13 @@ class Reporting:
             terminalreporter.section("arthook")
             for line in closing_lines(list(self._records.values())):
                 terminalreporter.line(line)
+
+    def _say_why_it_never_ran(self) -> None:
+        """pytest has no session to finish if it refuses its options."""
+        write_reports(self._begun, [unfinished_record(_why_it_gave_up())])
+
+    def _asked_for(self, options: Mapping[str, str]) -> list[ReportFile]:
+        return [ReportFile(name, path) for name, x in options.items() if (path := self._path(x))]
 
     def _end_early(self, why: str) -> None:
         if self._is_worker or UNFINISHED in self._records:
@@ -100,6 +111,11 @@ class Reporting:
 
     def _say_error(self, text: str) -> None:
         self._config.get_terminal_writer().line(f"\nERROR: {text}", red=True)
+
+
+def _why_it_gave_up() -> str:
+    """pytest tidies up while the error that ended it is on its way out."""
+    return str(sys.exc_info()[1] or "") or "pytest gave up"
 
 
 def _stands(earlier: Record | None, report: pytest.TestReport) -> bool:

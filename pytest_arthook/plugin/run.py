@@ -9,8 +9,10 @@ from types import ModuleType
 
 import pytest
 
+from pytest_arthook.agent.victims import victim_names
 from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.core import progress
+from pytest_arthook.core.cache import one_run
 from pytest_arthook.core.config import ProjectConfig, find_config
 from pytest_arthook.core.errors import ArthookError, host_errors
 from pytest_arthook.core.registry import Registry
@@ -22,7 +24,7 @@ from pytest_arthook.plugin.phases import Phases
 from pytest_arthook.plugin.reporting import Reporting
 from pytest_arthook.plugin.trial import Trial
 from pytest_arthook.results.known import Key
-from pytest_arthook.rig.known_file import read_known, require_scenarios
+from pytest_arthook.rig.known_file import read_known, require_names
 from pytest_arthook.rig.plan import make_plan
 from pytest_arthook.rig.registry import load_registry
 from pytest_arthook.rig.rig import Rig
@@ -49,12 +51,14 @@ class Run:
         self._cleanup = ExitStack()
         self._has_shown_header = False
         config.add_cleanup(self._cleanup.close)
+        self._cleanup.enter_context(one_run())
         self._cleanup.enter_context(ended_like_ctrl_c())
         self._cleanup.enter_context(progress.shown_by(self._say))
         self._distribution = Distribution(config, lambda: self.rig)
         self._cases = Cases(config, lambda: self.rig, self._check_known)
         with as_usage_error():
-            self.reporting = Reporting(config)
+            inputs = filter(None, [config.option.arthook_known, *config.option.arthook_plugin])
+            self.reporting = Reporting(config, list(map(self._path, inputs)))
         for plugin in (self, self._distribution, self._cases, self.reporting, Phases(self.trial)):
             config.pluginmanager.register(plugin)
 
@@ -157,10 +161,11 @@ class Run:
         )
 
     def _check_known(self) -> None:
-        """Once every conftest.py has been read, as one may add a scenario."""
+        """Once every conftest.py has been read, as one may add a scenario or a victim."""
         if self.known:
             path = self._path(self.config.option.arthook_known)
-            require_scenarios(path, self.known, scenario_names(self.registry))
+            names = scenario_names(self.registry), victim_names(self.registry)
+            require_names(path, self.known, *names)
 
     def _project(self) -> Path:
         """After `--build ../other/my.aar`, pytest takes that AAR's folder for the root."""

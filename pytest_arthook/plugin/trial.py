@@ -27,7 +27,7 @@ from pytest_arthook.plugin.markers import (
     reproduces_markers,
     stress_marker,
 )
-from pytest_arthook.reports.attachments import folder_of
+from pytest_arthook.reports.attachments import new_folder
 from pytest_arthook.results.judge import Expectation, Grade, Reproduction
 from pytest_arthook.results.known import Key
 from pytest_arthook.results.record import Record, Subject
@@ -190,7 +190,7 @@ class Trial:
 
     def look_at_app(self, app: App, *, body_failed: bool) -> None:
         rig = self.rig
-        folder = folder_of(self.subject, rig.settings.results)
+        folder = new_folder(self.subject, rig.settings.results)
         result = app_faults(app, self.log, rig.rules, rig.symbols, folder, body_failed=body_failed)
         if result.findings or not body_failed:
             self.require_pass(result.scenario, lambda: result)

@@ -1,21 +1,22 @@
 """Saves the tombstone and the log of each failure."""
 
 import re
+import secrets
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_arthook.core.cache import digest
 from pytest_arthook.results.record import Record, Subject
 from pytest_arthook.results.result import Result
 
-# With the digest and a file's own name, well inside any file system's limits.
+# With the rest of it and a file's own name, well inside any file system's limits.
 FOLDER_NAME_LENGTH = 80
 
 
-def folder_of(subject: Subject, results_dir: Path) -> Path:
-    """Its own, whatever its name holds."""
+def new_folder(subject: Subject, results_dir: Path) -> Path:
+    """A name that no other result has, as an earlier run's report still names its own files."""
     readable = re.sub(r"[^A-Za-z0-9_-]+", "-", subject.test.rpartition("::")[2]).strip("-")
-    unique = digest(subject.test, subject.device, subject.build or "")[:8]
+    unique = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}"
     return results_dir.absolute() / f"{readable[:FOLDER_NAME_LENGTH]}-{unique}"
 
 

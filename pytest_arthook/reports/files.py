@@ -1,66 +1,70 @@
 """Writes the reports that were asked for. None can be left looking greener than its run."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from typing import Protocol, cast
 
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.reports.documents import run_json
+from pytest_arthook.core.files import is_stream, require_replaceable
 from pytest_arthook.results.record import Record, unfinished_record
 
-_Report = tuple[Path, Callable[[Sequence[Record]], str]]
+
+class Format(Protocol):
+    """What each module of `reports.formats` has."""
+
+    # What a message calls such a file.
+    TITLE: str
+    # Finds what is near the start of every such file, so that no other is replaced.
+    HEAD: re.Pattern[bytes]
+
+    def render(self, records: Sequence[Record]) -> str: ...
 
 
 @dataclass(frozen=True)
-class ReportFiles:
-    json: Path | None = None
-    junit: Path | None = None
-    html: Path | None = None
+class ReportFile:
+    # A module of `reports.formats`.
+    format_name: str
+    path: Path
 
-    def begin(self) -> None:
-        """Replaces the last run's, in case this one is killed, and finds a bad path at once."""
-        # Not a pipe or a terminal, whose reader would get two reports.
-        files = [each for each in self._reports() if not _is_stream(each[0])]
-        if problems := _write(files, [unfinished_record("it is still running, or it was killed")]):
-            raise UsageError("\n".join(problems))
-
-    def write(self, records: Sequence[Record]) -> list[str]:
-        """What could not be written. The others are written all the same."""
-        return _write(self._reports(), records)
-
-    def _reports(self) -> list[_Report]:
-        every = ((self.json, _json), (self.junit, _junit), (self.html, _html))
-        return [(path, render) for path, render in every if path]
+    @property
+    def format(self) -> Format:
+        """Each is imported only when it is asked for, as its library is slow to load."""
+        return cast(Format, import_module(f"{__package__}.formats.{self.format_name}"))
 
 
-def _is_stream(path: Path) -> bool:
-    return path.is_fifo() or path.is_char_device() or path.parent == Path("/dev")
-
-
-def _write(reports: Iterable[_Report], records: Sequence[Record]) -> list[str]:
-    problems = []
-    for path, render in reports:
+def begin_reports(files: Sequence[ReportFile], inputs: Collection[Path] = ()) -> None:
+    """Replaces the last run's, in case this one is killed, and finds a bad path at once."""
+    # Not a pipe or a terminal, whose reader would get two reports.
+    taken, usable, problems = {x.resolve(): "an input of this run" for x in inputs}, [], []
+    for file in (each for each in files if not is_stream(each.path)):
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(render(records), encoding="utf-8")
+            _require_free(file, taken)
+            usable.append(file)
+            taken[file.path.resolve()] = "another report of this run"
+        except UsageError as error:
+            problems.append(str(error))
+    problems += write_reports(usable, [unfinished_record("it is still running, or it was killed")])
+    if problems:
+        write_reports(usable, [unfinished_record("; ".join(problems))])
+        raise UsageError("\n".join(problems))
+
+
+def write_reports(files: Sequence[ReportFile], records: Sequence[Record]) -> list[str]:
+    """What could not be written. The others are written all the same."""
+    problems = []
+    for file in files:
+        try:
+            file.path.parent.mkdir(parents=True, exist_ok=True)
+            file.path.write_text(file.format.render(records), encoding="utf-8")
         except OSError as error:
-            problems.append(f"cannot write {path}: {error.strerror}")
+            problems.append(f"cannot write {file.path}: {error.strerror}")
     return problems
 
 
-def _json(records: Sequence[Record]) -> str:
-    return json.dumps(run_json(records), indent=1)
-
-
-# Each library is imported only for its own report.
-def _junit(records: Sequence[Record]) -> str:
-    from pytest_arthook.reports.junit import junit_report
-
-    return junit_report(records)
-
-
-def _html(records: Sequence[Record]) -> str:
-    from pytest_arthook.reports.page import html_report
-
-    return html_report(records)
+def _require_free(file: ReportFile, taken: Mapping[Path, str]) -> None:
+    if use := taken.get(file.path.resolve()):
+        raise UsageError(f"{file.path} is {use}, so it is not replaced; name another file")
+    require_replaceable(file.path, file.format.TITLE, file.format.HEAD.search)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
-
-import jinja2
 
 from pytest_arthook.core.text import printable
+from pytest_arthook.reports.templates import fill
 from pytest_arthook.results.judge import Grade
 
 NOT_RUN = "not run"
+# Stands for a pass of less than a whole scenario.
+NARROWED = "narrowed"
 _MAX_CHARACTERS = 200
 # Of two results for one cell the later in this list stands, so that no second run erases a fault.
 _BEST_FIRST = (
@@ -60,6 +60,11 @@ class Scoreboard:
         self.entrants = list(dict.fromkeys(entrant for entrant, _ in self._cells))
         self.scenarios = list(dict.fromkeys(scenario for _, scenario in self._cells))
 
+    def name_of(self, entrant: Entrant) -> str:
+        """Gradle gives every AAR one name, so builds that share theirs also show their hash."""
+        hashes = {each.build_hash for each in self.entrants if each.build == entrant.build}
+        return entrant.build + (f" ({entrant.build_hash[:8]})" if len(hashes) > 1 else "")
+
     def row(self, scenario: str) -> list[Score | None]:
         return [self._cells.get((entrant, scenario)) for entrant in self.entrants]
 
@@ -72,7 +77,7 @@ class Scoreboard:
         ]
 
     def markdown(self) -> str:
-        titles = [_escaped(f"{each.build} on {each.device}") for each in self.entrants]
+        titles = [_escaped(f"{self.name_of(each)} on {each.device}") for each in self.entrants]
         rows = [["Scenario", *titles], ["---"] * (len(titles) + 1)]
         rows += ([_escaped(name), *map(_cell, self.row(name))] for name in self.scenarios)
         lines = [f"| {' | '.join(row)} |" for row in rows]
@@ -88,14 +93,7 @@ class Scoreboard:
         return "\n".join(lines) + "\n"
 
     def html(self) -> str:
-        templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(Path(__file__).parent),
-            autoescape=True,
-            trim_blocks=True,
-            undefined=jinja2.StrictUndefined,
-        )
-        page = templates.get_template("scoreboard.html.j2").render(board=self, not_run=NOT_RUN)
-        return printable(page)
+        return fill("scoreboard.html.j2", board=self, not_run=NOT_RUN)
 
 
 def _cell(score: Score | None) -> str:

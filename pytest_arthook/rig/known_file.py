@@ -1,38 +1,51 @@
 """The committed file of known findings."""
 
 import json
+import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pytest_arthook.core import progress
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.files import replace_text
 from pytest_arthook.results.known import Key, WindowKey, keys_of, plain, successors
-from pytest_arthook.results.result import Result
+from pytest_arthook.results.result import Result, scenario_of
 from pytest_arthook.results.rivals import Rival, Stage
 
 FORMAT_VERSION = 2
 MAX_BYTES = 4 * 1024 * 1024
+# How like a known name another must be to count as its misspelling.
+ALIKE_FROM = 0.75
 # What the `run_main` and `app` fixtures call their results.
 _OTHER_SCENARIOS = ("main", "app")
 _TEXTS = ("scenario", "signature", "method")
+_Named = TypeVar("_Named", Stage, Rival)
 
 
 def read_known(path: Path) -> set[Key]:
     return {key for key, _ in _entries(path, _load(path))}
 
 
-def require_scenarios(path: Path, known: Collection[Key], names: Sequence[str]) -> None:
+def require_names(
+    path: Path, known: Collection[Key], scenarios: Sequence[str], victims: Sequence[str]
+) -> None:
+    """An entry with a misspelt name would never match, and so could never be seen to vanish."""
+    _require_among(path, "scenario", {x.scenario for x in known} - {*_OTHER_SCENARIOS}, scenarios)
+    _require_among(path, "victim", {x.window.victim for x in known if x.window}, victims)
+
+
+def _require_among(path: Path, kind: str, used: set[str], names: Sequence[str]) -> None:
     """A name that is like none of ours may be that of a plugin which this run has not loaded."""
-    for name in sorted({key.scenario for key in known} - {*names, *_OTHER_SCENARIOS}):
-        if alike := get_close_matches(name.lower(), names, 1, cutoff=0.75):
+    by_lower = {name.lower(): name for name in names}
+    for name in sorted(used - {*names}):
+        if alike := get_close_matches(name.lower(), by_lower, 1, cutoff=ALIKE_FROM):
             raise UsageError(
-                f"{path} names the scenario {name!r}, which does not exist; is it {alike[0]!r}? "
-                "If a plugin adds it, load that plugin"
+                f"{path} names the {kind} {name!r}, which does not exist; "
+                f"is it {by_lower[alike[0]]!r}? If a plugin adds it, load that plugin"
             )
-        progress.say(f"{path} names the scenario {name!r}, which no plugin of this run adds")
+        progress.say(f"{path} names the {kind} {name!r}, which no plugin of this run adds")
 
 
 def update_known(path: Path, results: Sequence[Result]) -> None:
@@ -77,18 +90,50 @@ def _load(path: Path) -> dict[str, Any]:
 def _entries(path: Path, content: Mapping[str, Any]) -> list[tuple[Key, dict[str, Any]]]:
     try:
         return [(_key(entry), entry) for entry in content["findings"]]
-    except (KeyError, TypeError, AttributeError, ValueError):
+    except UsageError as error:
+        raise UsageError(f"{path} {error}") from None
+    except (KeyError, TypeError, AttributeError):
         raise _misshapen(path) from None
 
 
 def _key(entry: Mapping[str, Any]) -> Key:
     scenario, signature, method = (plain(entry[name]) for name in _TEXTS)
-    if (window := entry.get("window")) is not None:
-        victim, stage = plain(window["victim"]), Stage(plain(window["stage"]))
-        window = WindowKey(
-            victim, stage, Rival(window.get("rival", "gc")), int(window.get("nth", 1))
+    window = entry.get("window")
+    return Key(scenario, signature, method, None if window is None else _window(scenario, window))
+
+
+def _window(scenario: str, window: Mapping[str, Any]) -> WindowKey:
+    """Refuses one that no run can find."""
+    stage = _member(Stage, window["stage"])
+    rival = _member(Rival, window.get("rival", Rival.GC.value))
+    if stage not in rival.stages:
+        stages = ", ".join(each.value for each in rival.stages)
+        raise UsageError(
+            f"has the rival {rival.value!r} at the stage {stage.value!r}; it acts only at: {stages}"
         )
-    return Key(scenario, signature, method, window)
+    # A misspelt scenario has a better message of its own.
+    if scenario != (home := scenario_of([rival])) and not _is_misspelling(scenario, home):
+        raise UsageError(
+            f"has a window of the rival {rival.value!r} in the scenario {scenario!r}; "
+            f"that rival belongs to {home!r}"
+        )
+    if not re.fullmatch(r"[1-9]\d{0,8}(\.0)?", nth := str(window.get("nth", 1)).strip()):
+        raise UsageError(f'has "nth": {nth}, which must be a whole number from 1')
+    return WindowKey(plain(window["victim"]), stage, rival, int(float(nth)))
+
+
+def _is_misspelling(name: str, right: str) -> bool:
+    return bool(get_close_matches(name.lower(), [right], cutoff=ALIKE_FROM))
+
+
+def _member(kind: type[_Named], text: str) -> _Named:
+    members = {each.value: each for each in kind}
+    if (name := plain(text)) not in members:
+        raise UsageError(
+            f"names the {kind.__name__.lower()} {name!r}, which does not exist; "
+            f"there are: {', '.join(members)}"
+        )
+    return members[name]
 
 
 def _entry(key: Key) -> dict[str, Any]:

@@ -34,7 +34,8 @@ class Plan:
             )
             lines.append(f"arthook device {slot.name}: {about}, API {info.api}")
         for build in self.builds:
-            about = f"{build.source}, {build.adapter.name} adapter, {build.digest}"
+            adapter = build.adapter.name if build.has_adapter else "no"
+            about = f"{build.source}, {adapter} adapter, {build.digest}"
             lines.append(f"arthook build {build.id}: {about}")
         return lines + [f"arthook build {apk.id}: {apk.package}, {apk.digest}" for apk in self.apks]
 

@@ -14,6 +14,7 @@ from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.app import App
 from pytest_arthook.devices.evidence import collect_crash, without_hearsay
 from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.devices.own_lines import text_about
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import Result
@@ -47,7 +48,7 @@ def app_faults(
             crash=crash,
             diagnosis=rules.diagnose(crash, log=_said_by(crash, log)),
             tombstone=evidence.tombstone if evidence else None,
-            log=log.text(),
+            log=text_about(log, {*pids, crash.pid}, app.package),
         )
         result.add(Finding(ending, crash.process or app.package, f"running {app.package}"))
     result.evidence["processes_watched"] = len(pids)

@@ -1,18 +1,21 @@
 """Runs a user's own `main` against a build."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from pytest_arthook.agent.runner import absorb, launch_agent
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.programs import compile_program, java_class_name
+from pytest_arthook.core.errors import UsageError
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import Result
 
 MAIN = "main"
 DEFAULT_TIMEOUT_S = 120
+MAX_TIMEOUT_S = 86400
 
 
 class RunMain(Protocol):
@@ -25,6 +28,9 @@ def run_main(
     target: Target, source: Path, arguments: Sequence[str], timeout_s: float = DEFAULT_TIMEOUT_S
 ) -> Result:
     """A main reports no progress, so one that is still running at the timeout has hung."""
+    if not 0 < timeout_s <= MAX_TIMEOUT_S:
+        raise UsageError(f"the timeout must be up to {MAX_TIMEOUT_S} seconds, not {timeout_s:g}")
+    target = replace(target, build=target.build.without_adapter() if target.build else None)
     program = compile_program([source], against=target.build.classes if target.build else None)
     settings = {
         "main": java_class_name(source),

@@ -15,6 +15,6 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 def test_scenario(
-    scenario: str, arthook_trial: Trial, arthook_device: Device, arthook_build: Build
+    scenario: str, arthook_trial: Trial, arthook_device: Device, arthook_framework: Build
 ) -> None:
     arthook_trial.run_scenario(scenario)

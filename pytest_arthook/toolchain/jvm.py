@@ -66,7 +66,14 @@ def javac(
             path = _joined([out, *classpath])
             tools.run([*command, "-cp", path, f"@{listing}"], timeout_s=TIMEOUT_S)
         except tools.ToolFailed as failure:
-            raise BuildError(str(failure)) from failure
+            raise BuildError(_first_errors(failure.output)) from failure
+
+
+def _first_errors(output: str) -> str:
+    """A summary shows only the first line, and later errors often follow from the first."""
+    lines = output.strip().splitlines()
+    first = next((at for at, line in enumerate(lines) if "error: " in line), 0)
+    return "javac failed: " + "\n".join(lines[first : first + tools.QUOTED_LINES])
 
 
 def d8(

@@ -1,3 +1,6 @@
+import tracemalloc
+import zipfile
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,6 +8,7 @@ from hypothesis import strategies as st
 from pytest_arthook.builds import archives
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.toolchain.jars import write_jar
+from tests.support.archives import hollow_aar
 
 
 @pytest.fixture(autouse=True)
@@ -67,3 +71,34 @@ def test_a_damaged_aar_is_read_or_refused(tmp_path):
         assert said
 
     check()
+
+
+@pytest.mark.parametrize("name", ["a.aar", "a.zip", "renamed.jar"])
+def test_a_class_among_the_resources_of_an_aar_does_not_make_it_a_jar(tmp_path, name):
+    aar = hollow_aar(tmp_path / name, **{"assets/Loose.class": name, "jni/x86/liba.so": b""})
+
+    folder = archives.unpack([aar])
+
+    assert (folder / "class-names.txt").read_text() == "arthook.sample.Hooks"
+    assert (folder / "jni/x86/liba.so").exists()
+
+
+@pytest.mark.parametrize("resource", ["classes.jar", "AndroidManifest.xml"])
+def test_one_file_of_an_aar_does_not_make_a_jar_one(tmp_path, resource):
+    zipped(tmp_path / "a.jar", {"a/A.class": b"", resource: b""})
+
+    assert (archives.unpack([tmp_path / "a.jar"]) / "class-names.txt").read_text() == "a.A"
+
+
+def test_an_asset_is_never_held_in_memory(tmp_path):
+    size, aar = 32 * 2**20, hollow_aar(tmp_path / "a.aar")
+    with zipfile.ZipFile(aar, "a") as archive:
+        archive.writestr("assets/model.bin", bytes(size))
+    tracemalloc.start()
+    try:
+        archives.unpack([aar])
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert peak < size / 4

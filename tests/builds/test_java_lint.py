@@ -14,6 +14,7 @@ from pytest_arthook.lab.spec import ART_10
 from pytest_arthook.scenarios.shapes import shapes_source
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.maven import maven_jars
+from pytest_arthook.toolchain.versions import MAVEN_ARTIFACT
 from tests.support.field import field_aar
 from tests.support.frameworks import framework
 from tests.support.project import ROOT
@@ -68,9 +69,10 @@ def test_the_sample(tmp_path, name):
 
 
 def test_the_host_tools(tmp_path):
-    sources = java_in(device_app("instrumenter"), device_app("lab/art14"), ROOT / "tests/support")
+    folders = map(device_app, ("instrumenter", "lab/art14", "versions"))
+    jars = [jar for each in (ASM, JAVASSIST, MAVEN_ARTIFACT) for jar in maven_jars(each)]
 
-    assert lint(tmp_path, sources, maven_jars(ASM) + maven_jars(JAVASSIST), ("--release", "11"))
+    assert lint(tmp_path, java_in(*folders, ROOT / "tests/support"), jars, ("--release", "11"))
 
 
 def test_the_labs_framework(tmp_path):

@@ -7,7 +7,7 @@ from pytest_arthook.toolchain.maven import Coordinates
 
 @pytest.fixture
 def folder(tmp_path):
-    for name in ("a.aar", "b c.jar", "x=1,[2].aar", "old/a.aar"):
+    for name in ("a.aar", "b c.jar", "x=1,[2].aar", "old/a.aar", "v1, old/a.aar", "k=v/a.aar"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     return tmp_path
@@ -20,6 +20,10 @@ def folder(tmp_path):
         (" mine = 'a.aar' ", "mine", ["a.aar"]),
         ("a.aar, b c.jar,", "a", ["a.aar", "b c.jar"]),
         ("x=1,[2].aar", "x=1,[2]", ["x=1,[2].aar"]),
+        ("v1, old/a.aar,b c.jar", "a", ["v1, old/a.aar", "b c.jar"]),
+        ("n=b c.jar, v1, old/a.aar[k=v]", "n+k=v", ["b c.jar", "v1, old/a.aar"]),
+        ("'v1, old/a.aar','b c.jar'", "a", ["v1, old/a.aar", "b c.jar"]),
+        ("k=v/a.aar,x=1,[2].aar", "a", ["k=v/a.aar", "x=1,[2].aar"]),
         ("n=a.aar[ Mode = inline ]", "n+mode=inline", ["a.aar"]),
     ],
 )

@@ -36,6 +36,15 @@ def test_the_command_shows_and_prunes(project, three):
     assert not any(each.exists() for each in three)
 
 
-def test_a_size_that_is_none():
-    with pytest.raises(UsageError, match="'1,5G' is no size"):
-        pruning.size_in("1,5G")
+@pytest.mark.parametrize("limit", ["20", "1.5", "1,5G", "G"])
+def test_a_limit_that_is_no_size_prunes_nothing(three, monkeypatch, limit):
+    monkeypatch.setenv("ARTHOOK_CACHE_LIMIT", limit)
+
+    with pytest.raises(UsageError, match=f"ARTHOOK_CACHE_LIMIT: '{limit}' is no size"):
+        pruning.prune_daily()
+    assert all(each.exists() for each in three)
+
+
+def test_the_command_takes_no_size_without_a_unit(project, three):
+    assert project.arthook("cache", "--prune", "--to=2").refused("--to: '2' is no size")
+    assert all(each.exists() for each in three)

@@ -23,6 +23,7 @@ def files(project):
         ("--build=text.aar", "text.aar is not an AAR"),
         ("--build=arm.aar", "no library for lab's ABI (x86_64)"),
         ("--build=other.aar", "holds no hook framework"),
+        ("--build=other.aar --pyargs pytest_arthook.suite", "holds no hook framework"),
         ("--build=gone.aar", "there is no file gone.aar"),
         ("--build=sample:fixd", "there is no sample:fixd"),
         ("--build=sample:fixed[mode=inline]", "has no option 'mode'"),

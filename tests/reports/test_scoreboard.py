@@ -1,8 +1,11 @@
 """`arthook scoreboard`."""
 
 import json
+import math
 
 import pytest
+
+from pytest_arthook.api.scores import read_scoreboard
 
 HOSTILE = "<script>|[a](b)\n# *x*"
 
@@ -59,6 +62,35 @@ def test_a_fault_that_several_victims_meet_is_listed_once(project):
     assert (text.count("it broke"), page.count("it broke")) == (1, 1)
 
 
+@pytest.mark.parametrize(
+    ("test", "outcome", "cell"),
+    [
+        ("sweep[lab-a]", "passed", "narrowed"),
+        ("hammer[lab-a]", "passed", "narrowed"),
+        ("test_mine.py::test_scenario[lab-a]", "passed", "narrowed"),
+        ("sweep[lab-a]", "crashed", "**crashed**"),
+        ("suite/test_conformance.py::test_scenario[moving-gc-lab-a]", "passed", "passed"),
+    ],
+)
+def test_only_a_whole_scenario_can_pass(tmp_path, test, outcome, cell):
+    part, whole = tmp_path / "part.json", tmp_path / "whole.json"
+    part.write_text(json.dumps({"results": [{**record("a", "moving-gc", outcome), "test": test}]}))
+    whole.write_text(json.dumps({"scenarios": [record("a", "moving-gc")]}))
+
+    assert f"| moving-gc | {cell} |" in read_scoreboard([part]).markdown()
+    with_whole = cell.replace("narrowed", "passed")
+    assert f"| moving-gc | {with_whole} |" in read_scoreboard([part, whole]).markdown()
+
+
+def test_two_builds_with_one_name_have_two_titles(project):
+    other = {**record("core", "soak", "leaked"), "build_hash": "def"}
+
+    text, page = scoreboard(project, [record("core", "soak")], [other])
+
+    assert text.startswith("| Scenario | core (abc) on lab | core (def) on lab |")
+    assert (page.count("core (abc)"), page.count("core (def)")) == (2, 2)
+
+
 def test_names_stay_text(project):
     text, page = scoreboard(project, [record(HOSTILE, "soak", "leaked")])
 
@@ -72,6 +104,8 @@ def test_names_stay_text(project):
         (None, "cannot read"),
         ("[", "is not what"),
         ('{"scenarios": [{}]}', "is not what"),
+        (json.dumps({"scenarios": [record("a", "soak", skipped=math.inf)]}), "is not what"),
+        (json.dumps({"scenarios": [record("a", "soak"), record(None, "unfinished")]}), "no answer"),
         ('{"error": "no such device"}', "no answer: no such device"),
     ],
 )

@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 
@@ -6,7 +7,10 @@ from pytest_arthook import Finding, Outcome, Result
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.results.known import Key, keys_of
 from pytest_arthook.results.outcome import Ending
-from pytest_arthook.rig.known_file import read_known, require_scenarios, update_known
+from pytest_arthook.results.result import scenario_of
+from pytest_arthook.results.rivals import Rival
+from pytest_arthook.rig.known_file import read_known, require_names, update_known
+from tests.support.archives import hollow_aar
 from tests.support.made_up import path_of, swept
 
 OLD = {"scenario": "moving-gc", "signature": "SIGSEGV in é", "method": "A.b"}
@@ -86,7 +90,7 @@ def test_an_update_writes_through_a_link(path):
 
 
 def test_a_scenario_like_none_of_ours_is_only_remarked_on(path, capsys):
-    require_scenarios(path, {Key("of-a-plugin", "", "")}, ["moving-gc"])
+    require_names(path, {Key("of-a-plugin", "", "")}, ["moving-gc"], [])
 
     assert "'of-a-plugin', which no plugin of this run adds" in capsys.readouterr().err
 
@@ -106,3 +110,49 @@ def test_a_bad_file_is_refused_and_kept(path, text, said):
     with pytest.raises(UsageError, match=said):
         update_known(path, [swept()])
     assert path.read_text() == text
+
+
+def with_window(path, scenario="moving-gc", **changes):
+    window = {"victim": "static", "stage": "call", **changes}
+    entry = {**OLD, "scenario": scenario, "window": window}
+    path.write_text(json.dumps({"version": 2, "findings": [entry]}))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"stage": "Call"}, "the stage 'Call', which does not exist; there are: install"),
+        ({"rival": "GC"}, "the rival 'GC', which does not exist; there are: gc"),
+        ({"rival": "call"}, "that rival belongs to 'interleavings'"),
+        ({"scenario": "interleavings", "Rival": "call"}, "that rival belongs to 'moving-gc'"),
+        ({"scenario": "soak"}, "that rival belongs to 'moving-gc'"),
+        ({"scenario": "interleavings", "rival": "unhook", "stage": "install"}, "only at: call"),
+        ({"nth": 0}, "whole number from 1"),
+        ({"nth": math.inf}, "whole number from 1"),
+    ],
+)
+def test_a_window_that_no_run_can_find_is_refused(path, changes, said):
+    with pytest.raises(UsageError, match=said):
+        read_known(with_window(path, **changes))
+
+
+@pytest.mark.parametrize("rival", Rival)
+def test_every_window_that_a_run_can_find_is_taken(path, capsys, rival):
+    for stage in rival.stages:
+        scenario = scenario_of([rival])
+        [key] = read_known(with_window(path, scenario, rival=rival.value, stage=stage.value, nth=2))
+        require_names(path, [key], [scenario], ["static"])
+
+        assert (key.window.rival, key.window.stage, key.window.nth) == (rival, stage, 2)
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("victim", ["Static", "statik"])
+def test_a_misspelt_victim_is_refused(project, victim):
+    known = with_window(project.path / "known.json", victim=victim)
+    words = (hollow_aar(project.path / "a.aar"), "--device=lab", "--scenario=packaging")
+
+    run = project.arthook("check", *words, f"--known={known}")
+
+    assert run.refused(f"the victim '{victim}', which does not exist; is it 'static'?"), run

@@ -1,5 +1,6 @@
 """A JUnit report with one suite for each device."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -11,10 +12,12 @@ from pytest_arthook.reports.attachments import attachment_lines
 from pytest_arthook.reports.properties import properties
 from pytest_arthook.results.record import Record
 
+TITLE = "JUnit report"
+HEAD = re.compile(rb"\A(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<testsuites?\b")
 _OF_THE_DEVICE = ("device", "model", "api", "art_version", "collector")
 
 
-def junit_report(records: Sequence[Record]) -> str:
+def render(records: Sequence[Record]) -> str:
     def device(record: Record) -> str:
         return printable(record.subject.device)
 
