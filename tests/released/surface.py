@@ -1,6 +1,10 @@
-"""Describes what programs can depend on: the keys of each JSON document, and the options."""
+"""Describes what programs can depend on: JSON keys, options, and the Python API."""
 
+import dataclasses
+import inspect
 import re
+
+import pytest_arthook
 
 LAB = "--device=lab"
 MAIN = "public class Main { public static void main(String[] words) { System.out.println(1); } }"
@@ -13,11 +17,17 @@ COMMANDS = {
     "run": ["run", "sample:rooted", "Main.java", LAB],
     "triage": ["triage", "crash.txt"],
     "doctor": ["doctor", LAB],
+    "bisect": ["bisect", "sample:repro", "sample:rooted", LAB, "--scenario=stack-traces"],
+    "cache": ["cache"],
     "lab": ["lab", "list"],
     "error": ["sweep", "gone.aar"],
 }
 # Their keys are data.
-_OPEN_MAPS = ("registers", "text_in_registers")
+_OPEN_MAPS = ("registers", "text_in_registers", "kinds")
+_DOCUMENTED_IN_FULL = (
+    *("Answer", "Grade", "Verdict", "StressFigures"),
+    *("Report", "CompareReport", "BisectReport", "TriageReport"),
+)
 
 
 def typed_keys(value, path=""):
@@ -32,3 +42,25 @@ def typed_keys(value, path=""):
 
 def options_in(help_text):
     return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", help_text))
+
+
+def python_names():
+    """Each export, each of its parameters with its place or default, and each of its members."""
+    names = {f"Options.{key}" for key in pytest_arthook.Options.__annotations__}
+    for name in pytest_arthook.__all__:
+        export = getattr(pytest_arthook, name)
+        names.add(name)
+        if inspect.isfunction(export) or name in ("Adapter", "Scenario", "Victim"):
+            for at, each in enumerate(inspect.signature(export).parameters.values()):
+                place = "" if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else f" at {at}"
+                default = "" if each.default is each.empty else f" = {each.default!r}"
+                names.add(f"{name}({each.name}{place}{default})")
+        elif name in _DOCUMENTED_IN_FULL:
+            fields = dataclasses.fields(export) if dataclasses.is_dataclass(export) else ()
+            members = [
+                *(x.name for x in fields),
+                *vars(export),
+                *getattr(export, "__members__", ()),
+            ]
+            names |= {f"{name}.{each}" for each in members if not each.startswith("_")}
+    return names

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.surface import COMMANDS, LAB, MAIN, options_in, typed_keys
+from pytest_arthook.rig.known_file import read_known, update_known
+from tests.released.surface import COMMANDS, LAB, MAIN, options_in, python_names, typed_keys
 from tests.support.project import ROOT
 
 DATA = Path(__file__).with_name("data")
 OPTIONS = dict(line.split(": ") for line in (DATA / "options.txt").read_text().splitlines())
+KNOWN_FILES = ["known-findings.json", "known-findings-2.json"]
 KNOWN = json.loads((DATA / "known-findings.json").read_text())["findings"]
 
 
@@ -100,16 +102,40 @@ def test_exports_markers_and_fixtures(project):
     assert [each["status"] for each in run.results.values()] == ["xfailed", "passed", "passed"], run
 
 
-def test_a_known_findings_file(project):
-    stored = Path(shutil.copy(DATA / "known-findings.json", project.path))
+def test_the_python_api():
+    assert set((DATA / "python.txt").read_text().splitlines()) - python_names() == set()
+
+
+def test_a_stored_check_goes_on_the_scoreboard(project):
+    run = project.arthook("scoreboard", DATA / "check.json")
+
+    assert "| gc-starvation | **out-of-memory** |\n| packaging | passed |" in run.stdout, run
+
+
+@pytest.mark.parametrize("name", KNOWN_FILES)
+def test_a_known_findings_file_opens_whole(tmp_path, name):
+    stored = Path(shutil.copy(DATA / name, tmp_path))
+    entries = json.loads(stored.read_text())["findings"]
+
+    update_known(stored, [])
+
+    assert len(read_known(stored)) == len(entries)
+    assert json.loads(stored.read_text())["findings"] == entries
+
+
+@pytest.mark.parametrize("name", KNOWN_FILES)
+def test_a_known_findings_file_gates_as_it_did(project, name):
+    stored = Path(shutil.copy(DATA / name, project.path))
+    entries = json.loads(stored.read_text())["findings"]
     words = (LAB, "--scenario=moving-gc", "--scenario=stack-traces", f"--known={stored}")
 
     same = project.arthook("check", "sample:repro", *words)
-    mended = project.arthook("check", "sample:rooted", *words)
+    mended = project.arthook("check", "sample:rooted", *words, "--json")
 
     assert (same.status, "no change from the known findings" in same.stdout) == (0, True), same
-    assert (mended.status, mended.stdout.count("has vanished, so take")) >= (1, 2), mended
-    assert stored.read_bytes() == (DATA / "known-findings.json").read_bytes()
+    assert (mended.status, len(mended.json["known"])) == (1, len(entries)), mended
+    assert all("has vanished, so take" in each for each in mended.json["known"])
+    assert stored.read_bytes() == (DATA / name).read_bytes()
 
 
 def test_a_signature_file(project):
