@@ -1,8 +1,8 @@
 """Opens what users have: text, a protobuf tombstone or a bugreport's zip, gzipped or not."""
 
+import codecs
 import gzip
 import io
-import json
 import re
 import zipfile
 import zlib
@@ -27,6 +27,13 @@ _SAMPLE_BYTES = 256
 
 # The tags of a tombstone's first two fields.
 _PROTOBUF_STARTS = (b"\x08", b"\x12")
+# With no byte order mark, by which of the first four bytes are zero.
+_BY_ZERO_BYTES: dict[tuple[bool, ...], str] = {
+    (False, True, False, True): "utf-16-le",
+    (True, False, True, False): "utf-16-be",
+    (False, True, True, True): "utf-32-le",
+    (True, True, True, False): "utf-32-be",
+}
 _GZIP_START = b"\x1f\x8b\x08"
 _LOG_MEMBER = re.compile(r"(\.(txt|log|logcat)|(^|/)(tombstone_\d+(\.pb)?|anr_[^/]*))(\.gz)?$")
 _LOOKS_LIKE_A_LOG = re.compile(
@@ -52,17 +59,17 @@ def read_crashes(file: IO[bytes], name: str) -> list[Crash]:
     return _read_zip(file, name) if is_zip else _read_file(file, name)
 
 
-def _gunzipped(file: IO[bytes], name: str, room: int) -> tuple[IO[bytes], int]:
-    """The file's content, and the room that is left after unpacking it."""
+def _gunzipped(file: IO[bytes], name: str, left: int) -> tuple[IO[bytes], int]:
+    """The file's content, and how many bytes of the limit are left after unpacking it."""
     is_gzip = file.read(len(_GZIP_START)) == _GZIP_START
     file.seek(0)
     if not is_gzip:
-        return file, room
+        return file, left
     unpacked = gzip.GzipFile(fileobj=file, mode="rb")
-    if (size := unpacked.seek(room + 1)) > room:
+    if (size := unpacked.seek(left + 1)) > left:
         raise UsageError(f"{name} unpacks to over {MAX_UNZIPPED_BYTES:,} bytes of logs")
     unpacked.seek(0)
-    return cast(IO[bytes], unpacked), room - size
+    return cast(IO[bytes], unpacked), left - size
 
 
 def _read_file(file: IO[bytes], name: str) -> list[Crash]:
@@ -72,8 +79,7 @@ def _read_file(file: IO[bytes], name: str) -> list[Crash]:
         return [_read_protobuf(file, name)]
     if not sample:
         raise NotALog(f"{name} is empty")
-    # Logcat is UTF-8, often with stray bytes, unless a shell saved it as UTF-16.
-    encoding = json.detect_encoding(sample)
+    encoding = _encoding_of(sample)
     text = io.TextIOWrapper(file, encoding, errors="replace")
     if studio.is_export(sample.decode(encoding, errors="replace")):
         return _read_export(text, name)
@@ -85,12 +91,21 @@ def _read_file(file: IO[bytes], name: str) -> list[Crash]:
     return crashes
 
 
+def _encoding_of(sample: bytes) -> str:
+    """Logcat is UTF-8, often with stray bytes, unless a shell saved it in a wider form."""
+    if sample.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return _BY_ZERO_BYTES.get(tuple(not byte for byte in sample[:4]), "utf-8-sig")
+
+
 def _blocks(text: IO[str], name: str) -> Iterator[str]:
     with text:
         while block := text.read(BLOCK_CHARACTERS):
-            room = MAX_LINE_CHARACTERS - (len(block) - block.rfind("\n") - 1)
-            rest = text.readline(room + 1)
-            if len(rest.rstrip("\n")) > room:
+            left = MAX_LINE_CHARACTERS - (len(block) - block.rfind("\n") - 1)
+            rest = text.readline(left + 1)
+            if len(rest.rstrip("\n")) > left:
                 raise UsageError(f"{name} has a line of over {MAX_LINE_CHARACTERS:,} characters")
             yield block + rest
 
@@ -124,12 +139,12 @@ def _read_zip(file: IO[bytes], name: str) -> list[Crash]:
             members = [each for each in archive.infolist() if _LOG_MEMBER.search(each.filename)]
             if len(members) > MAX_ZIP_MEMBERS:
                 raise UsageError(f"{name} holds over {MAX_ZIP_MEMBERS:,} logs")
-            if (room := MAX_UNZIPPED_BYTES - sum(each.file_size for each in members)) < 0:
+            if (left := MAX_UNZIPPED_BYTES - sum(each.file_size for each in members)) < 0:
                 raise UsageError(f"{name} unpacks to over {MAX_UNZIPPED_BYTES:,} bytes of logs")
             for member in members:
                 try:
                     with archive.open(member) as opened:
-                        content, room = _gunzipped(opened, name, room)
+                        content, left = _gunzipped(opened, name, left)
                         logs.append(_read_file(content, f"{member.filename} in {name}"))
                 except NotALog:
                     continue

@@ -115,11 +115,16 @@ class _Connection(adbutils.AdbConnection):  # type: ignore[misc]
     """Unlike adbutils' own, it never starts a server, and does not sleep as it closes."""
 
     def __init__(self, server: AdbServer) -> None:
-        self._server = server
-        super().__init__("", 0)
+        # Not the base's constructor, which connects by itself. Its other methods all use `conn`.
+        self._socket = _WholeSends(fileno=server.connect().detach())
 
-    def _safe_connect(self) -> socket.socket:
-        return _WholeSends(fileno=self._server.connect().detach())
+    @property
+    def conn(self) -> socket.socket:
+        return self._socket
+
+    @property
+    def closed(self) -> bool:
+        return self._socket.fileno() < 0
 
     def close(self) -> None:
         # Wakes a thread that is reading.
