@@ -14,7 +14,6 @@ from pytest_arthook.devices.device import HOME
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.java import run_scenario
 
-AOT_CODE = "aot-code"
 COMPILE_TIMEOUT_S = 300
 _INSTRUCTION_SETS = {"arm64-v8a": "arm64", "armeabi-v7a": "arm", "armeabi": "arm"}
 

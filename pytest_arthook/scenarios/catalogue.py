@@ -1,6 +1,8 @@
 """The suite's scenarios, by name."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Build
@@ -10,8 +12,8 @@ from pytest_arthook.core.extensions import Scenario
 from pytest_arthook.core.registry import Registry, by_name
 from pytest_arthook.core.resources import device_app
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result
-from pytest_arthook.scenarios.aot import AOT_CODE, run_on_aot_code
-from pytest_arthook.scenarios.debuggable import DEBUGGABLE, debuggable
+from pytest_arthook.scenarios.aot import run_on_aot_code
+from pytest_arthook.scenarios.debuggable import run_debuggable
 from pytest_arthook.scenarios.filler import filler_source
 from pytest_arthook.scenarios.interleavings import interleave_everything
 from pytest_arthook.scenarios.java import run_scenario
@@ -21,10 +23,69 @@ from pytest_arthook.scenarios.shapes import shapes_source
 from pytest_arthook.scenarios.soak import many_methods_source
 
 
+@dataclass(frozen=True)
+class _Request:
+    name: str
+    build: Build
+    # Starts the device, which not every scenario needs.
+    target: Callable[[], Target]
+    goes_on: GoesOn | None
+
+
+_Entry = Callable[[_Request], Result]
+
+
+def _java(
+    stem: str,
+    *,
+    has_control: bool = False,
+    run: Callable[[Target, Scenario, Program], Result] = run_scenario,
+) -> _Entry:
+    """A class in device_apps/scenarios. `run` is for one that needs more than a launch."""
+
+    def entry(asked: _Request) -> Result:
+        source = device_app("scenarios", f"{stem}.java")
+        return run(
+            asked.target(), Scenario(asked.name, source, has_control=has_control), _program()
+        )
+
+    return entry
+
+
+_BUILT_IN: dict[str, _Entry] = {
+    MOVING_GC: lambda asked: stress_everything(asked.target(), asked.goes_on),
+    INTERLEAVINGS: lambda asked: interleave_everything(
+        asked.target(), exhaustive=asked.goes_on is not None
+    ),
+    "gc-starvation": _java("Starvation", has_control=True),
+    "patch-race": _java("PatchRace"),
+    "deadlock": _java("Deadlock", has_control=True),
+    "stack-traces": _java("StackTraces", has_control=True),
+    # A framework's own logging is one way in which it touches an argument.
+    "shapes": _java("Shapes", run=partial(run_scenario, own_settings={"keeps_logging": True})),
+    "method-kinds": _java("Kinds"),
+    "hot-calls": _java("HotCalls"),
+    "callbacks": _java("Callbacks"),
+    "unhooking": _java("Unhooking"),
+    "several-hooks": _java("SeveralHooks"),
+    "replacing": _java("Replacing"),
+    "throws": _java("Throws"),
+    "dispatch": _java("Dispatch"),
+    "lifetime": _java("Lifetime"),
+    "soak": _java("Soak"),
+    "core-library": _java("CoreLibrary"),
+    "core-internals": _java("CoreInternals"),
+    "deoptimising": _java("Deoptimising"),
+    "jit-cache": _java("JitCache"),
+    "aot-code": _java("AotCode", run=run_on_aot_code),
+    "debuggable": _java("Debuggable", run=run_debuggable),
+    PACKAGING: lambda asked: check_packaging(asked.build),
+}
+
+
 def scenario_names(registry: Registry, wanted: Sequence[str] = ()) -> list[str]:
     """The built-in ones first."""
-    java = [each.name for each in (*_built_in(), *_users(registry).values())]
-    names = list(dict.fromkeys([MOVING_GC, INTERLEAVINGS, *java, PACKAGING]))
+    names = list(dict.fromkeys([*_BUILT_IN, *_users(registry)]))
     wanted = () if "all" in wanted and "all" not in names else wanted
     for name in wanted:
         if name not in names:
@@ -40,31 +101,16 @@ def run_named(
     goes_on: GoesOn | None,
 ) -> Result:
     """A user's scenario replaces a built-in one of the same name."""
-    java = {each.name: each for each in _built_in()}
-    if own := _users(registry).get(name):
-        result = run_scenario(target(), own)
-        if name in (MOVING_GC, INTERLEAVINGS, PACKAGING, *java):
-            result.notes.append(f"{own.source.name} ran in place of the built-in {name}")
-        return result
-    if name == MOVING_GC:
-        return stress_everything(target(), goes_on)
-    if name == INTERLEAVINGS:
-        return interleave_everything(target(), exhaustive=goes_on is not None)
-    return check_packaging(build) if name == PACKAGING else _run_built_in(target(), java[name])
+    if (own := _users(registry).get(name)) is None:
+        return _BUILT_IN[name](_Request(name, build, target, goes_on))
+    result = run_scenario(target(), own)
+    if name in _BUILT_IN:
+        result.notes.append(f"{own.source.name} ran in place of the built-in {name}")
+    return result
 
 
 def _users(registry: Registry) -> dict[str, Scenario]:
     return by_name("scenarios", reversed(registry.scenarios()))
-
-
-def _run_built_in(target: Target, scenario: Scenario) -> Result:
-    if scenario.name == AOT_CODE:
-        return run_on_aot_code(target, scenario, _program())
-    if scenario.name == DEBUGGABLE:
-        target = debuggable(target)
-    # A framework's own logging is one way in which it touches an argument.
-    settings = {"keeps_logging": True} if scenario.name == "shapes" else {}
-    return run_scenario(target, scenario, _program(), settings)
 
 
 def _program() -> Program:
@@ -74,32 +120,3 @@ def _program() -> Program:
         file.name: file for file in (shapes_source(), many_methods_source(), filler_source())
     }
     return compile_program(list((written | generated).values()))
-
-
-def _built_in() -> Iterable[Scenario]:
-    def java(name: str, stem: str, *, has_control: bool = False) -> Scenario:
-        return Scenario(name, device_app("scenarios", f"{stem}.java"), has_control=has_control)
-
-    return [
-        java("gc-starvation", "Starvation", has_control=True),
-        java("patch-race", "PatchRace"),
-        java("deadlock", "Deadlock", has_control=True),
-        java("stack-traces", "StackTraces", has_control=True),
-        java("shapes", "Shapes"),
-        java("method-kinds", "Kinds"),
-        java("hot-calls", "HotCalls"),
-        java("callbacks", "Callbacks"),
-        java("unhooking", "Unhooking"),
-        java("several-hooks", "SeveralHooks"),
-        java("replacing", "Replacing"),
-        java("throws", "Throws"),
-        java("dispatch", "Dispatch"),
-        java("lifetime", "Lifetime"),
-        java("soak", "Soak"),
-        java("core-library", "CoreLibrary"),
-        java("core-internals", "CoreInternals"),
-        java("deoptimising", "Deoptimising"),
-        java("jit-cache", "JitCache"),
-        java(AOT_CODE, "AotCode"),
-        java(DEBUGGABLE, "Debuggable"),
-    ]
