@@ -1,5 +1,6 @@
 """What changes under xdist: the controller picks and leases the devices, and workers take turns."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -14,8 +15,9 @@ IS_REMOTE = "arthook_is_remote"
 
 
 def _is_local(specification: str) -> bool:
-    """As in `--tx 2*popen//python=...`. With `via`, it is a process of another host."""
-    return "popen" in specification.partition("//")[0] and "//via=" not in specification
+    """As in `--tx 2*popen//python=...`, in any order. With `via`, it is on another host."""
+    keys = {each.partition("=")[0] for each in re.sub(r"^\d+\*", "", specification).split("//")}
+    return "popen" in keys and "via" not in keys
 
 
 class Distribution:
