@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pytest_arthook.api.commands import check, compare, hammer, sweep
     from pytest_arthook.api.logs import ExplainedCrash, TriageReport, triage
-    from pytest_arthook.api.options import Options
     from pytest_arthook.api.reports import CompareReport, Interrupted, Report
     from pytest_arthook.api.series import BisectReport, bisect
     from pytest_arthook.builds.apk import Apk
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from pytest_arthook.builds.site import Site
     from pytest_arthook.core.errors import ArthookError
     from pytest_arthook.core.extensions import Adapter, Scenario, Victim
+    from pytest_arthook.core.options import Options
     from pytest_arthook.core.registry import hookimpl
     from pytest_arthook.crashes.model import Crash
     from pytest_arthook.devices.app import App
@@ -83,7 +83,6 @@ __all__ = [
 _NAMES_IN = {
     "api.commands": "check compare hammer sweep",
     "api.logs": "ExplainedCrash TriageReport triage",
-    "api.options": "Options",
     "api.reports": "CompareReport Interrupted Report",
     "api.series": "BisectReport bisect",
     "builds.apk": "Apk",
@@ -91,6 +90,7 @@ _NAMES_IN = {
     "builds.site": "Site",
     "core.errors": "ArthookError",
     "core.extensions": "Adapter Scenario Victim",
+    "core.options": "Options",
     "core.registry": "hookimpl",
     "crashes.model": "Crash",
     "devices.app": "App",

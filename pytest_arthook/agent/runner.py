@@ -126,7 +126,7 @@ def _attempt(target: Target, launch: Launch, facts: Facts) -> tuple[Execution, b
                 transcript.status = process.wait(EXIT_TIMEOUT_S)
             ending = ending_of(target, process, log, transcript)
     except DeviceLost as lost:
-        is_there = target.device.wait_until_back(target.reconnect_s)
+        is_there = target.device.wait_until_back(target.options["reconnect"])
         ending = ending_after_loss(target, log, transcript, lost)
         with suppress(DeviceError):
             log.resume()

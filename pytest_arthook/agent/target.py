@@ -13,16 +13,12 @@ from pytest_arthook.agent.launch import Launcher, under_app_process
 from pytest_arthook.agent.victims import victims_program
 from pytest_arthook.builds.build import Build, Probes
 from pytest_arthook.core import clock
+from pytest_arthook.core.options import AllOptions, Group, replay_words
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
-
-# Several times the longest single step seen: a framework starting under qemu on a busy host.
-DEFAULT_STALL_S = 20.0
-# Long enough for a phone to reboot.
-DEFAULT_RECONNECT_S = 90.0
 
 Made = TypeVar("Made")
 # Work that can be done on any device of its target's kind, and is given a target there.
@@ -45,10 +41,10 @@ class Target:
     registry: Registry
     rules: DiagnosisRules
     symbols: Symbols
+    options: AllOptions
+    # The option `stall`, or less where the time is short.
+    stall_s: float
     launcher: Launcher = under_app_process
-    stall_s: float = DEFAULT_STALL_S
-    reconnect_s: float = DEFAULT_RECONNECT_S
-    trust_hammer: bool = False
     ballast: bool = True
     # None where that is not known.
     has_jit: bool | None = None
@@ -94,10 +90,9 @@ class Target:
         return replace(self, build=None, control_abi=self.abi).within(timeout_s)
 
     def replay(self, command: str, *arguments: str) -> str:
+        # A main has a timeout in place of the options of a stress.
+        groups = [Group.DEVICE, Group.BUILD, *([] if command == "run" else [Group.STRESS])]
         words = ["arthook", command, *self.replay_arguments]
-        # A main has a timeout in place of these.
-        if command != "run":
-            words += ["--stall", f"{self.stall_s:g}"] if self.stall_s != DEFAULT_STALL_S else []
-            words += ["--trust-hammer"] if self.trust_hammer else []
+        words += replay_words({**self.options, "stall": self.stall_s}, groups)
         words += [*([] if self.ballast else ["--no-ballast"]), *arguments]
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -13,13 +13,14 @@ from typing_extensions import Unpack
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.api.gate import Gate
-from pytest_arthook.api.options import BuildSource, Options, framework, listed, path_of
 from pytest_arthook.api.pairs import pair_units, reach_of
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
+from pytest_arthook.api.sources import BuildSource, framework
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.compare.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.options import Options, listed, path_of
 from pytest_arthook.results.judge import NOTHING_EXPECTED
 from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
 from pytest_arthook.results.rivals import Rival

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from pytest_arthook.agent.victims import victim_names
-from pytest_arthook.api.options import path_of
 from pytest_arthook.api.recording import while_known
 from pytest_arthook.api.session import Session
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.options import path_of
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.results.judge import Expectation, Grade, judge
 from pytest_arthook.results.known import Key, keys_of

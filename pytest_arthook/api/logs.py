@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.options import paths_of
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import Diagnosis, DiagnosisRules, LogFinding
 from pytest_arthook.crashes.files import read_crashes
@@ -70,8 +71,8 @@ def triage(
     if not files:
         raise UsageError("give a file, or pipe a log in")
     registry = Registry()
-    registry.register_users(map(Path, plugins), Path.cwd())
-    rules, resolver = DiagnosisRules.load(registry.signature_files()), Symbols(map(Path, symbols))
+    registry.register_users(paths_of(plugins), Path.cwd())
+    rules, resolver = DiagnosisRules.load(registry.signature_files()), Symbols(paths_of(symbols))
     crashes, errors = [], []
     for path in map(Path, files):
         try:

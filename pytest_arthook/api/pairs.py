@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from pytest_arthook.agent.victims import chosen_victims
-from pytest_arthook.api.options import listed
 from pytest_arthook.api.session import Unit
 from pytest_arthook.builds.build import Build
 from pytest_arthook.compare.findings import compare_findings
 from pytest_arthook.compare.pair import CompareRequest, compare_pair
+from pytest_arthook.core.options import listed
 from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result, scenario_of
 from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, Stage, rivals_named, stages_named

@@ -8,11 +8,12 @@ from typing_extensions import Unpack
 
 from pytest_arthook.api.commands import run_suite
 from pytest_arthook.api.gate import Gate
-from pytest_arthook.api.options import BuildSource, Options, framework, listed
 from pytest_arthook.api.session import reporting
+from pytest_arthook.api.sources import BuildSource, framework
 from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.compare.series import find_boundary
 from pytest_arthook.core.errors import ArthookError, BuildError, UsageError
+from pytest_arthook.core.options import Options, listed
 from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import Record, Subject, trouble_record
 from pytest_arthook.toolchain.versions import versions_in

@@ -8,23 +8,16 @@ from functools import partial
 from pathlib import Path
 
 from pytest_arthook.agent.target import Target
-from pytest_arthook.api.options import (
-    BuildSource,
-    Options,
-    framework,
-    listed,
-    path_of,
-    report_files,
-    settings_of,
-)
 from pytest_arthook.api.recording import attempt, record
 from pytest_arthook.api.reports import Interrupted
+from pytest_arthook.api.sources import BuildSource, framework
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.core import clock, progress
 from pytest_arthook.core.cache import one_run
-from pytest_arthook.core.errors import UsageError, host_errors
+from pytest_arthook.core.errors import host_errors
+from pytest_arthook.core.options import AllOptions, Options, completed, paths_of
 from pytest_arthook.core.text import printable
-from pytest_arthook.reports.files import begin_reports, write_reports
+from pytest_arthook.reports.files import asked_for, begin_reports, write_reports
 from pytest_arthook.results.judge import Expectation
 from pytest_arthook.results.record import Record, Subject, unfinished_record
 from pytest_arthook.results.result import CutShort, Result
@@ -49,13 +42,13 @@ class Unit:
 
 @dataclass
 class Session:
-    options: Options
+    options: AllOptions
     records: list[Record] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
     @contextmanager
     def rig(self, builds: Sequence[BuildSpec], *, needs_adapter: bool = True) -> Iterator[Rig]:
-        with open_rig(settings_of(builds, self.options)) as rig:
+        with open_rig(Settings(self.options, tuple(builds))) as rig:
             for build in rig.plan.builds if needs_adapter else ():
                 build.require_adapter()
             yield rig
@@ -63,9 +56,7 @@ class Session:
     def perform(self, rig: Rig, units: Sequence[Unit]) -> None:
         rig.lease_all()
         rig.assemble_labs()
-        groups = (
-            by_kind(rig.plan.slots) if self.options.get("share") else [[x] for x in rig.plan.slots]
-        )
+        groups = by_kind(rig.plan.slots) if self.options["share"] else [[x] for x in rig.plan.slots]
         done: list[list[Record]] = []
         threads: list[Callable[[], None]] = []
         for group in groups:
@@ -90,17 +81,18 @@ class Session:
 
     def _workers_of(self, group: Sequence[Slot], groups: int) -> Sequence[Slot]:
         """A lab has copies, each of which is started only once there is work for it."""
-        if (jobs := self.options.get("jobs")) is not None and jobs < 1:
-            raise UsageError(f"--jobs must be at least 1, not {jobs}")
-        first, count = group[0], jobs or cores() // groups
+        first, count = group[0], self.options["jobs"] or cores() // groups
         copies = (replace(first, name=f"{first.name}+{more}") for more in range(1, count))
         return [first, *copies] if first.lab else group
 
 
 @contextmanager
 def reporting(options: Options, known: str | Path | None = None) -> Iterator[Session]:
-    files, session = report_files(options), Session(options)
-    begin_reports(files, [path_of(x) for x in (*listed(known), *listed(options.get("plugins")))])
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    session = Session(completed({**options, "known": known}))
+    files = asked_for(session.options)
+    begin_reports(files, session.options)
     try:
         with host_errors():
             yield session
@@ -117,7 +109,7 @@ def reporting(options: Options, known: str | Path | None = None) -> Iterator[Ses
 @contextmanager
 def open_rig(settings: Settings) -> Iterator[Rig]:
     with one_run():
-        registry = load_registry(settings.plugins)
+        registry = load_registry(paths_of(settings.options["plugins"]))
         plan = make_plan(settings, registry)
         for line in plan.header():
             progress.say(printable(line.removeprefix("arthook").lstrip(": ")))
@@ -128,8 +120,8 @@ def open_rig(settings: Settings) -> Iterator[Rig]:
 @contextmanager
 def open_target(device: str, build: BuildSource | None = None) -> Iterator[Target]:
     """A started device with a build, for code that launches the agent itself."""
-    builds = [framework(build)] if build else []
-    with open_rig(settings_of(builds, Options(devices=[device]))) as rig:
+    builds = (framework(build),) if build else ()
+    with open_rig(Settings(completed({"devices": device}), builds)) as rig:
         rig.lease_all()
         yield rig.target(rig.plan.slots[0], next(iter(rig.plan.builds), None))
 

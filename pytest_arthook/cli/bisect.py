@@ -8,10 +8,11 @@ from pytest_arthook.api.reports import Interrupted
 from pytest_arthook.api.series import BisectReport, bisect, unfinished_bisect
 from pytest_arthook.cli import options
 from pytest_arthook.cli.output import finish
+from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json
 
 
-@options.shared(*options.OF_EVERY_STRESS, "scenarios", *options.OF_SHARING, "junit", "html")
+@options.takes(*Group, keywords_of=bisect)
 def command(
     builds: Annotated[
         list[str],
@@ -21,11 +22,11 @@ def command(
         ),
     ],
     as_json: options.AsJson = False,
-    **shared: Any,
+    **given: Any,
 ) -> None:
     """Find the first of several builds whose findings differ from the oldest's."""
     try:
-        report, is_interrupted = bisect(builds, **shared), False
+        report, is_interrupted = bisect(builds, **given), False
     except Interrupted as interrupted:
         report, is_interrupted = unfinished_bisect(interrupted.records), True
     names = ("changed_in", "last_alike", "suspects", "unanswered", "appeared", "vanished")

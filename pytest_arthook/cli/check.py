@@ -6,26 +6,19 @@ from typing import Any
 from pytest_arthook.api.commands import check
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end
+from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.results.record import Record
 
 
-@options.shared(
-    *options.OF_EVERY_STRESS,
-    "scenarios",
-    *options.OF_SHARING,
-    "known",
-    "update_known",
-    "junit",
-    "html",
-)
+@options.takes(*Group, keywords_of=check)
 def command(
     build: options.BuildSource,
     as_json: options.AsJson = False,
-    **shared: Any,
+    **given: Any,
 ) -> None:
     """Run the conformance suite on a build."""
-    report, finish = run_to_end(lambda: check(build, **shared), as_json)
+    report, finish = run_to_end(lambda: check(build, **given), as_json)
     content = {"scenarios": list(map(record_json, report.records)), "known": report.known}
     finish(content, "\n".join([*_lines(report.records), *report.known]))
 

@@ -10,10 +10,11 @@ from pytest_arthook.api.reports import CompareReport
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, texts_of
 from pytest_arthook.compare.pair import DEFAULT_RUNS
+from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import comparison_json, result_json, ruling_json
 
 
-@options.shared(*options.OF_EVERY_SWEEP, "scenarios", "calls", "threads", "junit", "html")
+@options.takes(*Group, keywords_of=compare)
 def command(
     repro: Annotated[str, typer.Argument(help="The build with the fault.", show_default=False)],
     fixed: Annotated[
@@ -27,11 +28,11 @@ def command(
         int, typer.Option(min=1, max=1000, help="Runs of the hammer, where no probe finds a fault.")
     ] = DEFAULT_RUNS,
     as_json: options.AsJson = False,
-    **shared: Any,
+    **given: Any,
 ) -> None:
     """Give two builds the same provocation, and say whether the second is a fix."""
     ended, finish = run_to_end(
-        lambda: compare(repro, fixed, window=window, runs=runs, **shared), as_json
+        lambda: compare(repro, fixed, window=window, runs=runs, **given), as_json
     )
     report = CompareReport(ended.records, problems=ended.problems)
     pairs = report.comparisons

@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
-from pytest_arthook.api.options import Options, settings_of
 from pytest_arthook.api.session import open_rig
 from pytest_arthook.cli import options
 from pytest_arthook.cli.output import finish
 from pytest_arthook.core.errors import ArthookError
 from pytest_arthook.core.files import require_replaceable
+from pytest_arthook.core.options import Group, completed
 from pytest_arthook.results.judge import Answer
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.scenarios.self_test import Check, self_test
@@ -33,19 +33,19 @@ _HOST_NEEDS: dict[str, Callable[[], Path]] = {
 }
 
 
-@options.shared(*options.OF_EVERY_DEVICE)
+@options.takes(Group.DEVICE)
 def command(
     bundle: Annotated[
         Path, typer.Option(metavar="FILE", help="Where to save the zip for a bug report.")
     ] = Path("arthook-doctor.zip"),
     as_json: options.AsJson = False,
-    **shared: Any,
+    **given: Any,
 ) -> None:
     """Check this host, then prove the tool on a device, with no AAR and no NDK."""
     require_replaceable(bundle, "bundle of `arthook doctor`", _BUNDLE_HEAD.match)
     checks = list(_check_host())
     if all(check.passed for check in checks):
-        checks += _check_devices(settings_of([], cast(Options, shared)))
+        checks += _check_devices(Settings(completed(given)))
     content = {
         "pytest_arthook": version("pytest-arthook"),
         "host": f"{platform.platform()}, Python {platform.python_version()}",

@@ -7,11 +7,12 @@ import typer
 from pytest_arthook.api.commands import hammer
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, texts_of
+from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.scenarios.hammer import Load
 
 
-@options.shared(*options.OF_EVERY_STRESS, "calls", "threads", "ballast")
+@options.takes(Group.DEVICE, Group.BUILD, Group.STRESS, keywords_of=hammer)
 def command(
     build: options.BuildSource,
     victim: Annotated[str, typer.Option(metavar="NAME", help="The victim to call.")] = Load.victim,
@@ -19,10 +20,10 @@ def command(
         bool, typer.Option("--hammer/--no-hammer", help="Whether a thread collects meanwhile.")
     ] = True,
     as_json: options.AsJson = False,
-    **shared: Any,
+    **given: Any,
 ) -> None:
     """Call through the shipped build while another thread collects. Surviving proves little."""
     report, finish = run_to_end(
-        lambda: hammer(build, victim=victim, collect=collect, **shared), as_json
+        lambda: hammer(build, victim=victim, collect=collect, **given), as_json
     )
     finish({"results": list(map(record_json, report.records))}, texts_of(report.records))

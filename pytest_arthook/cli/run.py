@@ -8,11 +8,12 @@ import typer
 from pytest_arthook.api.commands import run_main
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, texts_of
+from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.scenarios.user_main import DEFAULT_TIMEOUT_S
 
 
-@options.shared(*options.OF_EVERY_BUILD)
+@options.takes(Group.DEVICE, Group.BUILD)
 def command(
     build: options.BuildSource,
     source: Annotated[Path, typer.Argument(metavar="MAIN.java", show_default=False)],
@@ -21,11 +22,11 @@ def command(
         float, typer.Option(min=1, max=86400, metavar="SECONDS", help="After this it has hung.")
     ] = DEFAULT_TIMEOUT_S,
     as_json: options.AsJson = False,
-    **shared: Any,
+    **given: Any,
 ) -> None:
     """Run your own main against a build."""
     report, finish = run_to_end(
-        lambda: run_main(build, source, arguments, timeout=timeout, **shared), as_json
+        lambda: run_main(build, source, arguments, timeout=timeout, **given), as_json
     )
     printed = "".join(record.result.output or "" for record in report.records)
     finish({"results": list(map(record_json, report.records))}, printed + texts_of(report.records))

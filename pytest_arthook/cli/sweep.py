@@ -7,11 +7,12 @@ import typer
 from pytest_arthook.api.commands import sweep
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end
+from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json, sweep_json
 from pytest_arthook.results.record import Record
 
 
-@options.shared(*options.OF_EVERY_SWEEP, "ballast", "known", "update_known", "junit", "html")
+@options.takes(*Group, keywords_of=sweep)
 def command(
     build: options.BuildSource,
     site: Annotated[
@@ -19,10 +20,10 @@ def command(
         typer.Option(metavar="STEP:ID:HIT", help="Arm only this probe, as a replay does."),
     ] = None,
     as_json: options.AsJson = False,
-    **shared: Any,
+    **given: Any,
 ) -> None:
     """Find every place in a build where a GC, or another rival, does harm."""
-    report, finish = run_to_end(lambda: sweep(build, site=site, **shared), as_json)
+    report, finish = run_to_end(lambda: sweep(build, site=site, **given), as_json)
     records = report.records
     content = {
         "sites_reached": max(record.result.sites_reached for record in records),

@@ -14,6 +14,7 @@ from pytest_arthook.core.text import printable
 from pytest_arthook.crashes.stack import text_in_registers
 
 
+@options.takes(keywords_of=triage)
 def command(
     files: Annotated[
         list[Path] | None,
@@ -21,8 +22,6 @@ def command(
             metavar="[FILE]...", help="Logs, tombstones or bugreport zips. Else standard input."
         ),
     ] = None,
-    symbols: options.SymbolDirs = None,
-    plugins: options.Plugins = None,
     hooked: Annotated[
         bool,
         typer.Option(
@@ -30,10 +29,11 @@ def command(
         ),
     ] = False,
     as_json: options.AsJson = False,
+    **given: Any,
 ) -> None:
     """Find and explain the crashes in any Android log."""
     piped = [] if sys.stdin.isatty() else [STANDARD_INPUT]
-    report = triage(*(files or piped), symbols=symbols or (), plugins=plugins or (), hooked=hooked)
+    report = triage(*(files or piped), hooked=hooked, **given)
     for error in report.errors:
         print(printable(f"arthook: {error}"), file=sys.stderr)
     counts = report.buckets

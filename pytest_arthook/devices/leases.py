@@ -17,7 +17,6 @@ from pytest_arthook.core import progress
 from pytest_arthook.core.cache import digest
 from pytest_arthook.core.errors import DeviceError
 
-DEFAULT_WAIT_S = 3600.0
 POLL_S = 0.05
 # Jobs may run as different users.
 _FOR_EVERYONE = 0o666

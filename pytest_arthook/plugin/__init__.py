@@ -1,7 +1,7 @@
 """The pytest plugin.
 
-What is listed here loads on every pytest run, so it imports nothing else of ours until an option or
-a test asks for a device or a build.
+What is listed here loads on every pytest run, so it imports next to nothing of ours until an option
+or a test asks for a device or a build.
 """
 
 import pytest

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from pytest_arthook.core.options import REPORTS
 from pytest_arthook.plugin import short_names
 from pytest_arthook.plugin.late_markers import MARKERS
 
 if TYPE_CHECKING:
     from pytest_arthook.plugin.run import Run
 
-_SIGNS_OF_USE = ("device", "build", "json", "junit", "html", "known")
+_SIGNS_OF_USE = ("known", *REPORTS)
 
 
 def activate(config: pytest.Config) -> "Run":

@@ -92,12 +92,12 @@ class Cases:
 
     def _groups(self) -> Sequence[Sequence[Slot]]:
         slots = self._rig().plan.slots
-        return by_kind(slots) if self._config.option.arthook_share else [[x] for x in slots]
+        return by_kind(slots) if self._rig().settings.options["share"] else [[x] for x in slots]
 
     def _parameter(self, case: Case) -> object:
         """xdist keeps a group on one worker. Of a lab that is shared, each has its own."""
         is_alone = len(case.slots) == 1 and not (
-            case.slots[0].lab and self._config.option.arthook_share
+            case.slots[0].lab and self._rig().settings.options["share"]
         )
         is_pinned = is_alone and self._config.pluginmanager.has_plugin("xdist")
         marks = [pytest.mark.xdist_group(case.slots[0].name)] if is_pinned else []

@@ -1,6 +1,8 @@
 """The fixtures. Each is a view of the test's `Trial`."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -48,7 +50,9 @@ def arthook_stress(
     arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build"
 ) -> "StressFigures":
     """`stress`, under a name that no other plugin has."""
-    return arthook_trial.stress_figures()
+    from pytest_arthook.plugin.stresses import stress_figures
+
+    return stress_figures(arthook_trial)
 
 
 @pytest.fixture
@@ -56,7 +60,9 @@ def arthook_app(
     arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Apk"
 ) -> Iterator["App"]:
     """`app`, under a name that no other plugin has."""
-    with arthook_trial.installed_app() as installed:
+    from pytest_arthook.plugin.apps import installed_app
+
+    with installed_app(arthook_trial) as installed:
         yield installed
 
 
@@ -101,7 +107,9 @@ def stress(arthook_stress: "StressFigures") -> "StressFigures":
 @pytest.fixture
 def run_main(arthook_trial: "Trial", arthook_device: "Device", arthook_build: "Build") -> "RunMain":
     """`run_main("Mine.java", *arguments)` runs that main against the build and gives its output."""
-    return arthook_trial.run_main
+    from pytest_arthook.plugin import stresses
+
+    return partial(stresses.run_main, arthook_trial)
 
 
 @pytest.fixture
@@ -111,7 +119,9 @@ def app(arthook_app: "App") -> "App":
 
 
 @pytest.fixture
-def ui(arthook_trial: "Trial", arthook_device: "Device") -> Iterator[Any]:
+def ui(arthook_device: "Device") -> Iterator[Any]:
     """The uiautomator2 device, which connects when it is first used."""
-    with arthook_trial.lazy_ui() as automator:
+    from pytest_arthook.devices.ui import LazyUi
+
+    with closing(LazyUi(arthook_device)) as automator:
         yield automator

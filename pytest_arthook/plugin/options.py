@@ -5,44 +5,38 @@ from typing import Any
 
 import pytest
 
-_SELECTING: dict[str, dict[str, Any]] = {
-    "device": {
-        "metavar": "SEL",
-        "help": "a serial, alias, model or codename, a filter such as api>=33, 'all', or a lab: "
-        "lab, lab:arm64, lab:art14. Repeatable.",
-    },
-    "build": {
-        "metavar": "[NAME=]SOURCE",
-        "help": "an AAR (more AARs and jars joined with ','), Maven coordinates, an APK or "
-        "sample:NAME. Repeatable.",
-    },
+from pytest_arthook.core.options import DECLARED, Declared, Option
+
+IN_PYTEST = [each for each in DECLARED.values() if each.option.in_pytest]
+# These also have a short name and a line in the ini file.
+_SELECTING = {
+    "device": DECLARED["devices"],
+    "build": Declared(
+        "builds",
+        Option(
+            "build",
+            None,
+            "An AAR (more AARs and jars joined with ','), Maven coordinates, an APK or "
+            "sample:NAME.",
+            "[NAME=]SOURCE",
+        ),
+        str,
+        is_list=True,
+    ),
 }
+
+
+def given_options(config: pytest.Config) -> dict[str, Any]:
+    """By the names that the API has."""
+    return {each.name: config.getoption(_attribute(each)) for each in IN_PYTEST}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("arthook", "ART hook frameworks")
+    for each in (_SELECTING["build"], *IN_PYTEST):
+        _add(group, f"--arthook-{each.option.flag}", each)
     for name in _SELECTING:
-        _add_selecting(group, f"--arthook-{name}", name)
         parser.addini(f"arthook_{name}s", f"the default for --{name}, one a line", type="linelist")
-
-    def add(name: str, metavar: str | None, help: str, **more: Any) -> None:
-        shown = {"metavar": metavar} if metavar else {"action": "store_true"}
-        group.addoption(f"--arthook-{name}", help=help, **{**shown, **more})
-
-    add("mode", "MODE", "shell (app_process), app or debuggable-app", default="shell")
-    add("plugin", "FILE", "a Python file with arthook's hooks", action="append", default=[])
-    add("symbols", "DIR", "a folder of unstripped libraries", action="append", default=[])
-    add("scenario", "NAME", "run only this scenario of the suite", action="append", default=[])
-    add("known", "FILE", "known findings: only new or vanished ones fail")
-    add("stall", "SECONDS", "time with no progress that counts as a hang", type=float)
-    add("trust-hammer", None, "let surviving the hammer pass where no probe can go")
-    add("results", "DIR", "where tombstones and logs are saved", default="arthook-results")
-    add("share", None, "share the tests among equivalent devices, not run them on each")
-    add("lease-wait", "SECONDS", "how long to wait for a device that another run holds", type=float)
-    add("reconnect", "SECONDS", "how long to wait for a device that was lost", type=float)
-    add("json", "FILE", "write every result as JSON")
-    add("junit", "FILE", "write a JUnit report with one suite for each device")
-    add("html", "FILE", "write a self-contained page")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -55,7 +49,7 @@ def pytest_load_initial_conftests(
     typed = {"@" if word.startswith("@") else word.partition("=")[0] for word in args}
     for name in _SELECTING:
         if typed & {f"--{name}", "--help", "-h", "@"} and _is_free(parser, f"--{name}"):
-            _add_selecting(parser.getgroup("arthook"), f"--{name}", name)
+            _add(parser.getgroup("arthook"), f"--{name}", _SELECTING[name])
     return loaded
 
 
@@ -76,8 +70,19 @@ def pytest_configure(config: pytest.Config) -> None:
     )
 
 
-def _add_selecting(group: pytest.OptionGroup, flag: str, name: str) -> None:
-    group.addoption(flag, action="append", dest=f"arthook_{name}", default=[], **_SELECTING[name])
+def _add(group: pytest.OptionGroup, flag: str, declared: Declared) -> None:
+    how: dict[str, Any] = {"metavar": declared.option.metavar, "default": declared.option.default}
+    if declared.kind is bool:
+        how = {"action": "store_true"}
+    elif declared.is_list:
+        how |= {"action": "append", "default": []}
+    elif declared.kind in (int, float):
+        how["type"] = declared.kind
+    group.addoption(flag, dest=_attribute(declared), help=declared.help, **how)
+
+
+def _attribute(declared: Declared) -> str:
+    return f"arthook_{declared.option.flag.replace('-', '_')}"
 
 
 def _is_free(parser: pytest.Parser, flag: str) -> bool:

@@ -8,11 +8,13 @@ import pytest
 
 from pytest_arthook.core.errors import ArthookError, DeviceLost
 from pytest_arthook.core.text import printable
+from pytest_arthook.plugin.apps import look_at_app
 from pytest_arthook.plugin.cases import case_of
 from pytest_arthook.plugin.distribution import IS_REMOTE
 from pytest_arthook.plugin.late_markers import ACTED_ON
 from pytest_arthook.plugin.markers import interleave_markers, stress_marker
 from pytest_arthook.plugin.short_names import borrows_device
+from pytest_arthook.plugin.stresses import run_interleavings, run_stress
 from pytest_arthook.plugin.transport import attach
 from pytest_arthook.plugin.trial import Trial, Trouble
 from pytest_arthook.reports.attachments import attachment_lines
@@ -49,20 +51,20 @@ class Phases:
             pyfuncitem.funcargs["device"] = trial.device
         acted_on = pyfuncitem.stash[ACTED_ON] = {"reproduces"}
         for each in interleave_markers(pyfuncitem):
-            trial.interleave(each)
+            run_interleavings(trial, each)
             acted_on.add("interleave")
         if marker := stress_marker(pyfuncitem):
-            trial.run_stress(marker)
+            run_stress(trial, marker)
             acted_on.add("moving_gc_stress")
         pyfuncitem.stash[_BODY_BEGAN] = True
         try:
             returned = yield
         except (Exception, pytest.fail.Exception):
             if trial.app is not None:
-                trial.look_at_app(trial.app, body_failed=True)
+                look_at_app(trial, trial.app, body_failed=True)
             raise
         if trial.app is not None:
-            trial.look_at_app(trial.app, body_failed=False)
+            look_at_app(trial, trial.app, body_failed=False)
         if wanted := trial.expected.reproductions:
             survived = f"\n\n{trial.record.text}" if trial.record else ""
             pytest.fail(not_reproduced(wanted) + survived, pytrace=False)

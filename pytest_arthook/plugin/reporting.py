@@ -1,14 +1,14 @@
 """Gathers the records, from this process or from xdist's workers, and writes the reports."""
 
 import sys
-from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+from pytest_arthook.core.options import AllOptions, path_of
 from pytest_arthook.plugin.transport import attached
-from pytest_arthook.reports.files import ReportFile, begin_reports, write_reports
+from pytest_arthook.reports.files import ReportFile, asked_for, begin_reports, write_reports
 from pytest_arthook.reports.summary import closing_lines
 from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import (
@@ -29,19 +29,20 @@ _RAN_TO_ITS_END = (
 
 
 class Reporting:
-    def __init__(self, config: pytest.Config, inputs: Collection[Path]) -> None:
+    def __init__(self, config: pytest.Config, options: AllOptions) -> None:
         self._config = config
         self._records: dict[str, Record] = {}
         self._is_worker = hasattr(config, "workerinput")
-        self._files = self._asked_for({x: f"arthook_{x}" for x in ("json", "junit", "html")})
+        self._files = asked_for(options)
+        self._results = Path(options["results"])
         if not self._is_worker:
-            self._begun = [*self._files, *self._asked_for({"junit": "xmlpath"})]
-            begin_reports(self._begun, inputs)
+            self._begun = [*self._files, *_junit_of_pytest(config)]
+            begin_reports(self._begun, options)
             config.add_cleanup(self._say_why_it_never_ran)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        record = attached(report, None if self._is_worker else self._path("arthook_results"))
+        record = attached(report, None if self._is_worker else self._results)
         if record is None and report.failed and report.when not in ("setup", "call", "teardown"):
             subject = Subject(report.nodeid, "unknown")
             record = trouble_record(subject, "worker", report.longreprtext)
@@ -85,9 +86,6 @@ class Reporting:
         """pytest has no session to finish if it refuses its options."""
         write_reports(self._begun, [unfinished_record(_why_it_gave_up())])
 
-    def _asked_for(self, options: Mapping[str, str]) -> list[ReportFile]:
-        return [ReportFile(name, path) for name, x in options.items() if (path := self._path(x))]
-
     def _end_early(self, why: str) -> None:
         if self._is_worker or UNFINISHED in self._records:
             return
@@ -105,12 +103,14 @@ class Reporting:
         plugins = self._config.pluginmanager.get_plugins()
         return [plugin for plugin in plugins if type(plugin).__name__ == "LogXML"]
 
-    def _path(self, option: str) -> Path | None:
-        given = self._config.getoption(option, None)
-        return self._config.invocation_params.dir / Path(given).expanduser() if given else None
-
     def _say_error(self, text: str) -> None:
         self._config.get_terminal_writer().line(f"\nERROR: {text}", red=True)
+
+
+def _junit_of_pytest(config: pytest.Config) -> list[ReportFile]:
+    """pytest writes it only at the end, so a killed run would leave the last one's."""
+    given = config.getoption("xmlpath", None)
+    return [ReportFile("junit", config.invocation_params.dir / path_of(given))] if given else []
 
 
 def _why_it_gave_up() -> str:

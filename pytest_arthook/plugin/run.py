@@ -10,11 +10,10 @@ from types import ModuleType
 import pytest
 
 from pytest_arthook.agent.victims import victim_names
-from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import one_run
-from pytest_arthook.core.config import ProjectConfig, find_config
 from pytest_arthook.core.errors import ArthookError, host_errors
+from pytest_arthook.core.options import paths_of
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.core.signals import ended_like_ctrl_c
 from pytest_arthook.core.text import printable
@@ -22,6 +21,7 @@ from pytest_arthook.plugin.cases import Cases
 from pytest_arthook.plugin.distribution import Distribution
 from pytest_arthook.plugin.phases import Phases
 from pytest_arthook.plugin.reporting import Reporting
+from pytest_arthook.plugin.settings import options_of, settings_of
 from pytest_arthook.plugin.trial import Trial
 from pytest_arthook.results.known import Key
 from pytest_arthook.rig.known_file import read_known, require_names
@@ -48,6 +48,7 @@ def as_usage_error() -> Iterator[None]:
 class Run:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
+        self.options = options_of(config)
         self._cleanup = ExitStack()
         self._has_shown_header = False
         config.add_cleanup(self._cleanup.close)
@@ -57,8 +58,7 @@ class Run:
         self._distribution = Distribution(config, lambda: self.rig)
         self._cases = Cases(config, lambda: self.rig, self._check_known)
         with as_usage_error():
-            inputs = filter(None, [config.option.arthook_known, *config.option.arthook_plugin])
-            self.reporting = Reporting(config, list(map(self._path, inputs)))
+            self.reporting = Reporting(config, self.options)
         for plugin in (self, self._distribution, self._cases, self.reporting, Phases(self.trial)):
             config.pluginmanager.register(plugin)
 
@@ -80,23 +80,23 @@ class Run:
 
     @cached_property
     def known(self) -> set[Key] | None:
-        path = self.config.option.arthook_known
+        path = self.options["known"]
         with as_usage_error():
-            return read_known(self._path(path)) if path else None
+            return read_known(Path(path)) if path else None
 
     @property
     def workers_wanted(self) -> int:
         """One for each phone. Labs that share their tests get one for each core."""
         slots = self.rig.plan.slots
         labs = sum(bool(slot.lab) for slot in slots)
-        more = max(0, cores() - labs) if labs and self.config.option.arthook_share else 0
+        more = max(0, cores() - labs) if labs and self.options["share"] else 0
         return len(slots) + more
 
     def start(self) -> None:
         """What is wrong with the options is said before any test runs."""
         self.known  # noqa: B018
         with as_usage_error():
-            if wanted := self.config.option.arthook_scenario:
+            if wanted := self.options["scenarios"]:
                 scenario_names(self.registry, wanted)
             self._distribution.prepare()
 
@@ -139,48 +139,17 @@ class Run:
 
     @cached_property
     def registry(self) -> Registry:
-        return load_registry(self._settings.plugins, self._settings.project)
+        return load_registry(paths_of(self.options["plugins"]), self._settings.project)
 
     @cached_property
     def _settings(self) -> Settings:
-        config, option = self.config, self.config.option
-        seconds = {
-            name: getattr(option, f"arthook_{name}")
-            for name in ("stall", "lease_wait", "reconnect")
-        }
-        return Settings(
-            devices=tuple(option.arthook_device or config.getini("arthook_devices")),
-            builds=tuple(self._build_specs()),
-            plugins=tuple(map(self._path, option.arthook_plugin)),
-            symbols=tuple(map(self._path, option.arthook_symbols)),
-            project=self._project(),
-            mode=option.arthook_mode.strip().lower(),
-            results=self._path(option.arthook_results),
-            trust_hammer=option.arthook_trust_hammer,
-            **{f"{name}_s": value for name, value in seconds.items() if value is not None},
-        )
+        return settings_of(self.config)
 
     def _check_known(self) -> None:
         """Once every conftest.py has been read, as one may add a scenario or a victim."""
-        if self.known:
-            path = self._path(self.config.option.arthook_known)
+        if self.known and (path := self.options["known"]):
             names = scenario_names(self.registry), victim_names(self.registry)
-            require_names(path, self.known, *names)
-
-    def _project(self) -> Path:
-        """After `--build ../other/my.aar`, pytest takes that AAR's folder for the root."""
-        here = self.config.invocation_params.dir
-        return here if find_config(here) != ProjectConfig() else self.config.rootpath
-
-    def _build_specs(self) -> list[BuildSpec]:
-        config = self.config
-        if config.option.arthook_build:
-            return parse_builds(config.option.arthook_build, config.invocation_params.dir)
-        folder = config.inipath.parent if config.inipath else config.rootpath
-        return parse_builds(config.getini("arthook_builds"), folder)
-
-    def _path(self, text: str) -> Path:
-        return self.config.invocation_params.dir / Path(text).expanduser()
+            require_names(Path(path), self.known, *names)
 
     def _say(self, line: str) -> None:
         capture = self.config.pluginmanager.getplugin("capturemanager")

@@ -1,14 +1,15 @@
 """Writes the reports that were asked for. None can be left looking greener than its run."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.files import is_stream, require_replaceable
+from pytest_arthook.core.options import REPORTS, AllOptions, paths_of
 from pytest_arthook.results.record import Record, unfinished_record
 
 
@@ -35,10 +36,15 @@ class ReportFile:
         return cast(Format, import_module(f"{__package__}.formats.{self.format_name}"))
 
 
-def begin_reports(files: Sequence[ReportFile], inputs: Collection[Path] = ()) -> None:
+def asked_for(options: Mapping[str, Any]) -> list[ReportFile]:
+    return [ReportFile(name, options[name]) for name in REPORTS if options[name]]
+
+
+def begin_reports(files: Sequence[ReportFile], options: AllOptions) -> None:
     """Replaces the last run's, in case this one is killed, and finds a bad path at once."""
-    # Not a pipe or a terminal, whose reader would get two reports.
+    inputs = [*paths_of(options["known"]), *paths_of(options["plugins"])]
     taken, usable, problems = {x.resolve(): "an input of this run" for x in inputs}, [], []
+    # Not a pipe or a terminal, whose reader would get two reports.
     for file in (each for each in files if not is_stream(each.path)):
         try:
             _require_free(file, taken)

@@ -43,8 +43,8 @@ class Plan:
 def make_plan(settings: Settings, registry: Registry, slots: Sequence[Slot] = ()) -> Plan:
     """`slots` are given to xdist's workers, which must all see the same devices."""
     note = ""
-    if not slots and settings.devices:
-        slots = select_slots(settings.devices, find_config(settings.project).aliases)
+    if not slots and (selectors := settings.options["devices"]):
+        slots = select_slots(selectors, find_config(settings.project).aliases)
     elif not slots:
         slots, note = _every_attached()
     phone_abis = {abi for slot in slots if not slot.info.is_lab for abi in slot.info.abis}
@@ -55,7 +55,7 @@ def make_plan(settings: Settings, registry: Registry, slots: Sequence[Slot] = ()
         note += f", so this runs on {slots[0].name}"
     for build in builds:
         _require_a_fit(build, slots)
-    if (apks or settings.mode != "shell") and (
+    if (apks or settings.options["mode"] != "shell") and (
         lab := next((s for s in slots if s.info.is_lab), None)
     ):
         raise UsageError(f"{lab.name} cannot install apps; they need a phone or an emulator")

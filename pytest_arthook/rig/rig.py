@@ -11,6 +11,7 @@ from pytest_arthook.agent.launch import under_app_process
 from pytest_arthook.agent.target import Made, Spread, Target, Task, in_turn
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import DeviceLost
+from pytest_arthook.core.options import paths_of
 from pytest_arthook.core.pruning import prune_daily
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import DiagnosisRules
@@ -40,6 +41,7 @@ class Rig:
         lease_suffix = "/turn" if worker else ""
         prune_daily()
         self.settings = settings
+        self._options = options = settings.options
         self.registry = registry
         self.plan = plan
         self.cancelled = threading.Event()
@@ -48,7 +50,7 @@ class Rig:
         self.rules = DiagnosisRules.load(registry.signature_files())
         # A build's own libraries may be unstripped, as the samples' are.
         own = [build.folder for build in plan.builds if build.is_sample]
-        self.symbols = Symbols([*settings.symbols, *own])
+        self.symbols = Symbols([*paths_of(options["symbols"]), *own])
         self._leases = {
             slot.name: Lease(identity(slot.serial, slot.info) + lease_suffix, slot.name)
             for slot in sorted(plan.slots, key=lambda slot: identity(slot.serial, slot.info))
@@ -56,7 +58,7 @@ class Rig:
         }
         self._streams: dict[str, LogStream] = {}
         self._started = ExitStack()
-        self._in_app = AppLauncher(debuggable=settings.mode == "debuggable-app", owner=worker)
+        self._in_app = AppLauncher(debuggable=options["mode"] == "debuggable-app", owner=worker)
 
     def close(self) -> None:
         self._in_app.close()
@@ -68,7 +70,7 @@ class Rig:
         if not all(lease.is_held for lease in self._leases.values()):
             self.release()
         for lease in self._leases.values():
-            take_any([lease], self.settings.lease_wait_s)
+            take_any([lease], self._options["lease_wait"])
 
     def assemble_labs(self) -> None:
         for slot in self.plan.slots:
@@ -79,7 +81,7 @@ class Rig:
         self.release(keep=slots)
         if slots[0].lab:
             return slots[0]
-        taken = take_any([self._leases[slot.name] for slot in slots], self.settings.lease_wait_s)
+        taken = take_any([self._leases[slot.name] for slot in slots], self._options["lease_wait"])
         chosen = next(slot for slot in slots if slot.name == taken.name)
         self.release(keep=[chosen])
         return chosen
@@ -97,13 +99,12 @@ class Rig:
         try:
             stream.sync()
         except DeviceLost:
-            if not stream.device.wait_until_back(self.settings.reconnect_s):
+            if not stream.device.wait_until_back(self._options["reconnect"]):
                 raise
             stream.sync()
         return Logcat(stream)
 
     def target(self, slot: Slot, build: Build | None, log: Logcat | None = None) -> Target:
-        settings = self.settings
         if build is not None:
             libraries = build.loadable_libraries(slot.name, slot.info)
             if slot.lab:
@@ -115,14 +116,17 @@ class Rig:
             registry=self.registry,
             rules=self.rules,
             symbols=self.symbols,
-            launcher=under_app_process if settings.mode == "shell" else self._in_app,
-            stall_s=settings.stall_s,
-            reconnect_s=settings.reconnect_s,
-            trust_hammer=settings.trust_hammer,
+            launcher=under_app_process if self._options["mode"] == "shell" else self._in_app,
+            options=self._options,
+            stall_s=self._options["stall"],
             gap_in=partial(gap_in, LABS[slot.lab]) if slot.lab else lambda said: None,
             has_jit=LABS[slot.lab].has_jit if slot.lab else None,
             cancelled=self.cancelled,
-            replay_arguments=self._replay_arguments(slot, build),
+            replay_arguments=(
+                *([build.source] if build else []),
+                "--device",
+                slot.lab or slot.serial,
+            ),
             spread=self._spread_from(slot),
         )
 
@@ -151,10 +155,3 @@ class Rig:
             )
             self._streams[slot.name] = self._started.enter_context(closing(LogStream(device)))
         return self._streams[slot.name]
-
-    def _replay_arguments(self, slot: Slot, build: Build | None) -> tuple[str, ...]:
-        settings = self.settings
-        words = [*([build.source] if build else []), "--device", slot.lab or slot.serial]
-        for option, paths in (("--plugin", settings.plugins), ("--symbols", settings.symbols)):
-            words += (word for path in paths for word in (option, str(path.absolute())))
-        return (*words, *(("--mode", settings.mode) if settings.mode != "shell" else ()))

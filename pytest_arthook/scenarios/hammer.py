@@ -126,7 +126,7 @@ def _fell_into_a_window(ending: Ending, result: Result, again: Callable[[], Endi
 
 def doubt_survival(target: Target, load: Load, result: Result) -> None:
     """For a result with no probes."""
-    if judge(result).grade is not Grade.PASSED or (load.hammer and target.trust_hammer):
+    if judge(result).grade is not Grade.PASSED or (load.hammer and target.options["trust_hammer"]):
         return
     result.doubts.append(
         "it survived the hammer alone, as broken builds often do. Switch the probes on, or pass "

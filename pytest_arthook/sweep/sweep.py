@@ -65,7 +65,7 @@ def sweep(target: Target, reach: Reach) -> Result:
             result.notes.append(_SPARED)
         if not result.findings:
             _doubt_idle_rivals(result, result.path or [])
-        if not target.trust_hammer:
+        if not target.options["trust_hammer"]:
             result.doubts += (f"{gap}. {_TRUST}" for gap in _native_gaps(terrain, traces))
     if result.findings and (not result.path or any(not each.provoked for each in result.findings)):
         # So that listing this fault as known does not make a pass of it.

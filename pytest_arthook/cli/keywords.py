@@ -1,0 +1,39 @@
+"""The options for keywords that several functions have and pytest lacks. Defaults are theirs."""
+
+from typing import Annotated
+
+import typer
+
+from pytest_arthook.results.rivals import Rival, Stage
+
+
+def _names(flag: str, help: str, metavar: str = "NAME") -> object:
+    shown = typer.Option(flag, metavar=metavar, help=f"{help} Repeatable.")
+    return Annotated[list[str] | None, shown]
+
+
+def _switch(flag: str, help: str) -> object:
+    return Annotated[bool, typer.Option(flag, help=help)]
+
+
+def _count(help: str) -> object:
+    return Annotated[int, typer.Option(help=help)]
+
+
+KEYWORDS = {
+    "victims": _names("--victim", "Only this victim."),
+    "rivals": _names(
+        "--rival",
+        f"What another thread does at each site: {', '.join(each.value for each in Rival)} or all. "
+        "The default is gc.",
+    ),
+    "stages": _names("--stage", f"Only this stage: {', '.join(each.value for each in Stage)}."),
+    "skip": _names("--skip", "Put no probe in this.", "PACKAGE-OR-LIBRARY"),
+    "exhaustive": _switch("--exhaustive", "Arm every site, even inside a window."),
+    "calls": _count("Calls in a run of the hammer, shared among the threads."),
+    "threads": _count("Calling threads in a run of the hammer."),
+    "ballast": _switch(
+        "--ballast/--no-ballast", "Whether garbage is laid below the victim, for mark-compact."
+    ),
+    "update_known": _switch("--update-known", "Write this run's findings to the --known file."),
+}
