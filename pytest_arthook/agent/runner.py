@@ -11,6 +11,7 @@ from pytest_arthook.agent.events import Transcript, listen
 from pytest_arthook.agent.launch import Launch
 from pytest_arthook.agent.outside_faults import STOPPED_FROM_OUTSIDE, unless_from_outside
 from pytest_arthook.agent.process_log import ProcessLog
+from pytest_arthook.agent.refusals import with_refusal
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victims_program
 from pytest_arthook.builds.build import Probes
@@ -148,12 +149,9 @@ def _with_log(
             known = replace(facts, collector=said.collector, has_jit=target.has_jit, case=case)
             diagnosis = target.rules.diagnose(crash, log=said.messages, hooked=hooked, run=known)
             ending = replace(ending, diagnosis=diagnosis)
-        return unless_from_outside(
-            replace(ending, log=text_about(log, [transcript.pid])),
-            target,
-            transcript,
-            said.messages,
-        )
+        ending = replace(ending, log=text_about(log, [transcript.pid]))
+        ending = unless_from_outside(ending, target, transcript, said.messages)
+        return ending if transcript.last("ready") else with_refusal(ending, said.messages)
 
     names = [event.text("name") for event in transcript.named("case")]
     cases = tuple(map(completed, (x.ending() for x in transcript.named("case-end")), names))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.inventory import lacking_in
-from pytest_arthook.lab.linking import PHONE_LIBRARIES, gap_message
+from pytest_arthook.lab.linking import LACKING_LIBRARIES, gap_message, lacking_functions
 from pytest_arthook.lab.spec import LabSpec
 
 _CLASS = r"[\w$/.]+"
@@ -35,10 +35,9 @@ _ALGORITHM = re.compile(
     r"|(?:Certificate|KeyStore)Exception: (X\.?509|BKS|PKCS12|Android\w+Store) not found",
     re.I,
 )
-_LIBRARY = re.compile(
-    r"(lib[\w+-]+\.so): cannot open shared object file|couldn't find \"(lib[\w+-]+\.so)\""
-)
-_IMPORT = re.compile(r"undefined symbol: (\w+), version LIB(?:C|ANDROID)")
+_LIBRARY = re.compile(r'(?:library|find) "(?:[^"]*/)?(lib[^"/]+)"')
+_IMPORT = re.compile(r'cannot locate symbol "(\w+)"')
+_COMPILER = "libart-compiler.so"
 _ART_SYMBOL = re.compile(r"\b_ZNK?3art\w+")
 _NAME_PART = re.compile(r"L?(\d+)")
 
@@ -82,18 +81,13 @@ def _providers(spec: LabSpec, root: Path, said: str) -> Iterator[str]:
 
 
 def _libraries(spec: LabSpec, root: Path, said: str) -> Iterator[str]:
-    names = [found[1] or found[2] for found in _LIBRARY.finditer(said)]
-    # Frameworks open this one as a file, and each has its own words for failing to.
-    names += re.findall(r"libart-compiler\.so", said)
-    for name in PHONE_LIBRARIES.intersection(names):
-        if not any((root / each / name).exists() for each in _library_folders(spec)):
-            yield f"the library {name}"
-    for symbol in _IMPORT.findall(said):
+    for name in sorted(LACKING_LIBRARIES.intersection(_LIBRARY.findall(said))):
+        yield f"the library {name}"
+    # Frameworks read this one as a file, and each has its own words for failing to.
+    if _COMPILER in said and not (root / spec.art.apex[1:] / "lib64" / _COMPILER).exists():
+        yield f"the library {_COMPILER}"
+    for symbol in lacking_functions(_IMPORT.findall(said), root, spec.api):
         yield f"the function {symbol}"
-
-
-def _library_folders(spec: LabSpec) -> tuple[str, str]:
-    return "system/lib64", f"{spec.art.apex[1:]}/lib64"
 
 
 def _art_symbols(spec: LabSpec, root: Path, said: str) -> Iterator[str]:

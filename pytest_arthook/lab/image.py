@@ -12,9 +12,10 @@ from pytest_arthook.lab import debian, framework, host, libcore, vm
 from pytest_arthook.lab.boot_image import boot_image
 from pytest_arthook.lab.cpus import X86_64, Cpu
 from pytest_arthook.lab.inventory import write_inventory
-from pytest_arthook.lab.linking import copy_needed
+from pytest_arthook.lab.linking import LAB_LIBRARIES, copy_needed
 from pytest_arthook.lab.spec import LABS, LabSpec
 from pytest_arthook.lab.workshop import make, recipe
+from pytest_arthook.toolchain import bionic
 
 KIND = "labs"
 # Raise it when a change to this package's Python changes what goes into an image.
@@ -43,7 +44,7 @@ class Recipe(Protocol):
 
 @cache
 def image_key(spec: LabSpec) -> str:
-    return f"{spec.image_name}-{digest(LAYOUT_VERSION, recipe())}"
+    return f"{spec.image_name}-{digest(LAYOUT_VERSION, recipe(), *_linker_variables(spec))}"
 
 
 def is_built(spec: LabSpec) -> bool:
@@ -98,7 +99,7 @@ def _add_commands(root: Path) -> None:
 def _add_runtime(spec: LabSpec, art: Recipe, root: Path) -> None:
     cpu, apex, inputs = spec.cpu, root / spec.art.apex[1:], art.inputs(spec.cpu)
     variables = [f"TRIPLE={cpu.triple}", f"LOADER={cpu.loader}"]
-    variables += [f"APEX={spec.art.apex}", f"ART={spec.art.recipe}"]
+    variables += [f"APEX={spec.art.apex}", f"ART={spec.art.recipe}", *_linker_variables(spec)]
     ndk = cached(
         "lab-ndk",
         digest(recipe("ndk"), recipe("runtime"), *variables),
@@ -120,6 +121,17 @@ def _add_runtime(spec: LabSpec, art: Recipe, root: Path) -> None:
     programs = [*(apex / "bin").iterdir(), *private.iterdir(), *public.iterdir()]
     copy_needed(programs, _library_folders(inputs["sysroot"], cpu), private)
     (public / "libz.so").symlink_to(f"../..{spec.art.apex}/lib64/libz.so.1")
+
+
+def _linker_variables(spec: LabSpec) -> list[str]:
+    """What the lab's makefiles are told of bionic."""
+    lists = {
+        "PUBLIC": LAB_LIBRARIES,
+        "IN_dl": sorted(bionic.BESIDE_LIBC["libdl.so"]),
+        "IN_m": sorted(bionic.BESIDE_LIBC["libm.so"]),
+        "TOO_NEW": bionic.too_new_for(spec.api),
+    }
+    return [f"{name}={' '.join(words)}" for name, words in lists.items()]
 
 
 def _add_boot_classes(spec: LabSpec, art: Recipe, root: Path) -> None:

@@ -4,6 +4,8 @@ The division is not glibc's: `dl_iterate_phdr` is in libdl.so, `ldexp` in libc.s
 libm.so.
 """
 
+import re
+
 # Each also comes with an f and an l at its end.
 _MATHS = """
     __signbit acos acosh asin asinh atan atan2 atanh cabs cacos cacosh carg casin casinh catan
@@ -38,6 +40,22 @@ BESIDE_LIBC = {
         [*(name + end for name in _MATHS.split() for end in ("", "f", "l")), *_OTHER_MATHS.split()]
     ),
 }
+# Of what a lab has, the functions that came after Android 10, each with its first API level.
+_FIRST_API = {"memfd_create": 30, "pthread_cond_clockwait": 30, "ffsl": 31, "ffsll": 31}
+# C++ of ART or of a C++ runtime, and what code that was built against glibc's headers imports.
+_NEVER = re.compile(
+    r"_Z\w+|__gxx_\w+|bcopy|bzero|__assert_fail|__ctype_\w+_loc|__(h_)?errno_location"
+    r"|__isoc\d\d_\w+|__[fl]?xstat\w*|gnu_get_libc_\w+"
+)
+
+
+def too_new_for(api: int) -> list[str]:
+    return [symbol for symbol, first in _FIRST_API.items() if first > api]
+
+
+def is_absent(symbol: str, api: int) -> bool:
+    """Whether it is known that no public library of a phone has it."""
+    return symbol in too_new_for(api) or _NEVER.fullmatch(symbol) is not None
 
 
 def library_of(symbol: str) -> str:

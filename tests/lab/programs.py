@@ -43,7 +43,7 @@ def programs_jar():
     return cached("test-programs", digest(*sources), make) / "programs.jar"
 
 
-def ndk_library(lab, source, *flags, name="checks", needs=("c",)):
+def ndk_library(lab, source, *flags, name="checks", needs=("c", "dl")):
     """Linked against the lab's NDK libraries, so its imports have no version, as old NDKs'."""
 
     def make(out):

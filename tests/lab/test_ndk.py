@@ -8,7 +8,7 @@ from pytest_arthook.lab.linking import check_imports
 from pytest_arthook.lab.spec import LABS
 from tests.lab.programs import EVERY_IMAGE, labs, ndk_library, run_checks, run_java
 
-STABLE_LIBRARIES = ("z", "android", "stdc++", "m", "dl", "c")
+STABLE_LIBRARIES = ("android", "stdc++", "m", "dl", "c")
 ODDITIES = {
     "null constructors": ["-DNULL_ENTRIES"],
     "packed relocations": ["-Wl,--pack-dyn-relocs=android"],
@@ -19,7 +19,9 @@ ODDITIES = {
 
 @pytest.mark.parametrize("name", EVERY_IMAGE)
 def test_what_differs_from_glibc_has_bionics_abi(name, started):
-    library = ndk_library(name, "bionic.c", needs=STABLE_LIBRARIES)
+    # The lab's own libz calls itself libz.so.1, which a library linked to it would ask for.
+    libz = ndk_library(name, "importing.c", name="z", needs=())
+    library = ndk_library(name, "bionic.c", str(libz), needs=STABLE_LIBRARIES)
     check_imports([library], image(LABS[name]), name)
 
     assert run_checks(started, library, count=15).stderr == "to stderr"
@@ -52,7 +54,7 @@ def test_an_import_of_a_later_version_is_found(lab, tmp_path):
     versions.write_text("LIBC_Q { *; };")
     stub = ndk_library("lab", "stub.c", f"-Wl,--version-script={versions}", name="c", needs=())
 
-    run_checks(lab, ndk_library("lab", "constructed.c", str(stub), needs=()), count=2)
+    run_checks(lab, ndk_library("lab", "constructed.c", str(stub), needs=("dl",)), count=2)
 
 
 def test_a_phones_library_is_the_labs_gap_and_the_builds_own_is_not(lab):

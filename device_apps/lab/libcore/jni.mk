@@ -14,7 +14,6 @@ ART_FLAGS += -fno-rtti -DIMT_SIZE=43 -DUSE_D8_DESUGAR=1 -DART_USE_READ_BARRIER=1
   $(foreach a,arm arm64 riscv64 x86 x86_64,-DART_STACK_OVERFLOW_GAP_$(a)=8192) \
   $(foreach a,mips mips64,-DART_STACK_OVERFLOW_GAP_$(a)=16384) \
   $(addprefix -I../art/,. runtime libartbase libdexfile libartpalette/include libprofile sigchainlib cmdline)
-# libart is loaded before these, so its symbols are left to be found then.
 SHARED = clang++ $(TARGET) -shared -pthread $(LIBRARIES) -Wl,--build-id=sha1,-Bsymbolic,-soname,$(@F) -o $@
 
 all: $(addprefix lib/,libjavacore.so libopenjdk.so) $(EMPTY_LIBRARIES)
@@ -35,9 +34,10 @@ lib/libandroidio.so: luni/AsynchronousCloseMonitor.cpp.o
 	$(SHARED) $^ -llog
 lib/libjavacore.so: $(patsubst %,luni/%.o,$(call listed,$(LUNI),luni_native_srcs)) luni/test_target.o lib/libandroidio.so
 	$(SHARED) $^ -llog -lnativehelper -lcrypto -lexpat -licuuc -licui18n -lz $(ZIP) -ldl
-lib/libopenjdkjvm.so: ../art/openjdkjvm/OpenjdkJvm.cc
-	$(SHARED) $(FLAGS) $(CXXFLAGS) $(ART_FLAGS) $< -lnativehelper -ldl
+lib/libopenjdkjvm.so: ../art/openjdkjvm/OpenjdkJvm.cc libart.so
+	$(SHARED) $(FLAGS) $(CXXFLAGS) $(ART_FLAGS) $^ -lnativehelper -ldl
 lib/libopenjdk.so: $(patsubst %,oj/%.o,$(call listed,$(OJ),libopenjdk_native_srcs)) lib/libopenjdkjvm.so lib/libandroidio.so
 	$(SHARED) $^ -llog -lnativehelper -lcrypto -licuuc -lz -ldl
-$(EMPTY_LIBRARIES):
+# This libart.so is only to be named as a need. The real one is loaded by then.
+libart.so $(EMPTY_LIBRARIES):
 	$(SHARED) -xc /dev/null

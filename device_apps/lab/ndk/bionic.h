@@ -1,4 +1,4 @@
-// bionic's functions on top of glibc, each as bionic_NAME; libc.so offers them under their own names.
+// bionic's functions on top of glibc, each as bionic_NAME; libc.so, libdl.so and libm.so offer them.
 // same.txt lists those whose ABI is the same in both, and the .c files translate the rest. A function
 // that is in neither is reported as missing, never guessed at.
 #pragma once

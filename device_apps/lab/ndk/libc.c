@@ -6,7 +6,7 @@
 #include <sys/auxv.h>
 
 #define OFFER(name) FORWARD(name, bionic_##name)
-#include "offered.h"
+#include "in_c.h"
 
 extern char (*standard_streams)[152], **__environ;
 char __sF[3][152];

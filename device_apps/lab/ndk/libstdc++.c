@@ -5,7 +5,7 @@
 
 FORWARD(_Znwm, malloc) FORWARD(_Znam, malloc) FORWARD(_ZnwmRKSt9nothrow_t, malloc) FORWARD(_ZnamRKSt9nothrow_t, malloc)
 FORWARD(_ZdlPv, free) FORWARD(_ZdaPv, free) FORWARD(_ZdlPvRKSt9nothrow_t, free) FORWARD(_ZdaPvRKSt9nothrow_t, free)
-FORWARD(_ZdlPvm, free) FORWARD(_ZdaPvm, free) FORWARD(__cxa_pure_virtual, abort)
+FORWARD(__cxa_pure_virtual, abort)
 const char _ZSt7nothrow = 0;
 
 int sched_yield(void);

@@ -100,7 +100,7 @@ BIONIC(const char*, gai_strerror, void) { return "No address associated with hos
 SAME(freeaddrinfo) SAME(gethostbyname)
 ALIAS(__get_h_errno, __h_errno_location)
 
-// The lab has one namespace for all libraries, so only a library that comes as an open file is special.
+// A build cannot make namespaces, so only a library that comes as an open file is special.
 struct dlextinfo {
   uint64_t flags;
   void* reserved_address;

@@ -1,15 +1,17 @@
-# What runs inside ART's process, on ART's CPU and glibc. Takes TRIPLE, LOADER, APEX and ART, its recipe.
+# What runs inside ART's process, on ART's CPU and glibc. Takes TRIPLE, LOADER, APEX, ART, its recipe,
+# and PUBLIC, the libraries that a build may load.
 SRC := ../src/runtime
 include ../src/$(ART)/release.mk
 FLAGS := $(TARGET) -O1 -fPIC -Wall -Wno-nonnull-compare -Wno-unknown-warning-option -pthread $(HEADERS)
 LINK := $(TARGET) -pthread -Wl,--build-id=sha1
-OBJECTS := app_process.o crash_handler.o loader.o mending.o $(OWN_OBJECTS) $(if $(findstring aarch64,$(TRIPLE)),qemu.o)
+OBJECTS := app_process.o crash_handler.o elf_file.o loader.o mending.o refusals.o $(OWN_OBJECTS) $(if $(findstring aarch64,$(TRIPLE)),qemu.o)
 vpath %.cc $(SRC) ../src/$(ART)
 
 all: app_process libandroid_runtime.so
 
 %.o: %.cc
-	clang++ $(FLAGS) $(CXX_HEADERS) -std=gnu++17 -I$(SRC) -DAPEX='"$(APEX)"' -c $< -o $@
+	clang++ $(FLAGS) $(CXX_HEADERS) -std=gnu++17 -I$(SRC) -DAPEX='"$(APEX)"' \
+	  -DPUBLIC_LIBRARIES='$(PUBLIC:%="%",)' -c $< -o $@
 
 libandroid_runtime.so: $(SRC)/android_runtime.c ../ndk/lib64/liblog.so
 	clang $(FLAGS) $(LINK) -shared -Wl,-soname,$@ -o $@ $^ -ldl

@@ -55,7 +55,8 @@ int main(int argc, char** argv) {
     return 10;
   }
   RestoreLibraryPath();
-  void* art = dlopen("libart.so", RTLD_LAZY | RTLD_GLOBAL);
+  // Not global: on a phone, neither an import nor dlsym finds its symbols.
+  void* art = dlopen("libart.so", RTLD_LAZY);
   if (!art) {
     fprintf(stderr, "app_process: %s\n", dlerror());
     return 1;

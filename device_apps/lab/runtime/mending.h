@@ -2,12 +2,8 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-struct Loadable {
-  // The library's own path, if it needed no mending or could not be read.
-  std::string path;
-  std::vector<std::string> needs;
-};
+#include "elf_file.h"
 
-Loadable Mended(const std::string& path);
+// The copy's path, or the library's own if it needs no mending or could not be read.
+std::string Mended(const ElfFile& library);

@@ -1,6 +1,5 @@
 // Only to link against, or, if EMPTY, only to need another library.
 #ifndef EMPTY
-void dladdr(void) {}
 void fflush(void) {}
 void printf(void) {}
 void strcmp(void) {}
