@@ -2,7 +2,6 @@ package arthook.scenarios;
 
 import arthook.Context;
 import arthook.Promise;
-import arthook.Reflection;
 import arthook.Scenario;
 import arthook.Unsupported;
 
@@ -12,9 +11,17 @@ public final class Debuggable implements Scenario {
 
     /** It asks before the framework starts, as some cope by telling ART that it is not. */
     public Debuggable() throws ReflectiveOperationException {
+        wasDebuggable = isDebuggable();
+    }
+
+    private static boolean isDebuggable() throws ReflectiveOperationException {
         Class<?> type = Class.forName("dalvik.system.VMRuntime");
-        Object runtime = type.getMethod("getRuntime").invoke(null);
-        wasDebuggable = (Boolean) Reflection.method(type, "isJavaDebuggable").invoke(runtime);
+        try {
+            return (Boolean) type.getMethod("isJavaDebuggable").invoke(type.getMethod("getRuntime").invoke(null));
+        } catch (NoSuchMethodException hiddenFromApps) {
+            // The host app sets this from its own flag, which is what makes its VM debuggable.
+            return Boolean.getBoolean("arthook.debuggable");
+        }
     }
 
     @Override

@@ -3,11 +3,15 @@ package arthook.scenarios;
 import static arthook.Recorder.expect;
 
 import arthook.Context;
+import arthook.Heap;
 import arthook.Jit;
 import arthook.Recorder;
 import arthook.Scenario;
 import arthook.Unsupported;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /** The JIT frees the code that is no method's entry point, which a hooked method's old code no longer is. */
@@ -19,8 +23,31 @@ public final class JitCache implements Scenario {
     private static final int ROUNDS_TO_HEAT = 70_000;
     private static final int MOST_WAITS = 2000;
     private static final long WAIT_NS = 1_000_000;
-    /** ART's cache starts with 32 KB for code, and is collected each time before it is doubled. */
-    private static final int BYTES_FOR_TWO_COLLECTIONS = 64 * 1024;
+
+    /** A method's compiled code. ART never changes that, so other bytes in its place show that it was freed. */
+    private static final class Code {
+        /** Past the prologue, which all fillers share. */
+        private static final int WORDS = 64;
+
+        private final long address;
+        private final int[] words;
+
+        Code(long entry) {
+            // The lowest bit marks Thumb code.
+            address = entry & ~1L;
+            words = read();
+        }
+
+        boolean wasFreed() {
+            return !Arrays.equals(words, read());
+        }
+
+        private int[] read() {
+            int[] now = new int[WORDS];
+            for (int i = 0; i < WORDS; i++) now[i] = Heap.UNSAFE.getInt(address + 4 * i);
+            return now;
+        }
+    }
 
     static int warm(int x) { return x * 31 + 1; }
     static int hot(int x) { return x * 37 + 1; }
@@ -37,28 +64,22 @@ public final class JitCache implements Scenario {
         Recorder recorder = new Recorder();
         context.hook(warm, recorder);
         context.hook(hot, recorder);
-        long lowest = Long.MAX_VALUE;
-        long highest = 0;
         int calls = 0;
+        int freed = 0;
+        List<Code> seen = new ArrayList<>();
         Object owner = Class.forName("arthook.scenarios.Filler").getConstructor().newInstance();
-        Method[] fillers = owner.getClass().getDeclaredMethods();
-        for (Method filler : fillers) {
-            if (!compiles(owner, filler)) throw new Unsupported("the JIT stopped compiling, so its cache cannot be filled");
-            long code = Jit.entryOf(filler);
-            lowest = Math.min(lowest, code);
-            highest = Math.max(highest, code);
+        for (Method filler : owner.getClass().getDeclaredMethods()) {
+            seen.add(new Code(compile(owner, filler)));
+            freed = 0;
+            for (Code code : seen) freed += code.wasFreed() ? 1 : 0;
             expect("the result of the method that was compiled once", warm.invoke(null, calls), calls * 31 + 1);
             expect("the result of the method that was compiled twice", hot.invoke(null, calls), calls * 37 + 1);
             calls += 2;
             recorder.expectCalls(calls, calls);
         }
-        int dropped = 0;
-        for (Method filler : fillers) dropped += jit.hasCompiled(filler) ? 0 : 1;
-        if (dropped == 0 && highest - lowest < BYTES_FOR_TWO_COLLECTIONS) {
-            throw new Unsupported("the JIT's cache neither dropped any code nor grew");
-        }
-        context.evidence("methods_dropped", dropped);
-        context.evidence("jit_code_bytes", highest - lowest);
+        // Growth is no sign of it: from ART 15 the cache grows without being collected.
+        if (freed == 0) throw new Unsupported("the JIT freed none of the code that it had compiled");
+        context.evidence("methods_freed", freed);
         context.evidence("calls", calls);
     }
 
@@ -74,12 +95,16 @@ public final class JitCache implements Scenario {
         return method;
     }
 
-    private boolean compiles(Object owner, Method filler) throws Exception {
-        for (int waits = 0; waits < MOST_WAITS && !jit.hasCompiled(filler); waits++) {
+    /** Returns where its code begins. */
+    private long compile(Object owner, Method filler) throws Exception {
+        for (int waits = 0; waits < MOST_WAITS; waits++) {
             filler.invoke(owner, waits, waits == 0 ? ROUNDS_TO_HEAT : 1);
             LockSupport.parkNanos(WAIT_NS * (1 + waits / 100));
             context.progress();
+            long entry = Jit.entryOf(filler);
+            // A collection can take the code away again at any time.
+            if (jit.hasCompiled(filler) && entry == Jit.entryOf(filler)) return entry;
         }
-        return jit.hasCompiled(filler);
+        throw new Unsupported("the JIT stopped compiling, so its cache cannot be filled");
     }
 }
