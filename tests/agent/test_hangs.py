@@ -2,7 +2,9 @@
 
 import pytest
 
+from pytest_arthook.builds.host_apk import RUNNER
 from pytest_arthook.devices.threads import likeliest_stuck_in
+from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework
 
 ENTERS = "  const jlong words[] = {WORDS()};\n"
@@ -43,6 +45,25 @@ def test_a_caller_that_is_stuck_in_native_code(project, how):
         assert first.split("\n")[1].endswith("(Native Method)")
 
 
+@pytest.mark.parametrize(
+    "how",
+    ["(void)scope;", pytest.param(SUSPEND_ALL, marks=pytest.mark.slow)],
+    ids=["one thread", "the whole VM"],
+)
+def test_an_agent_that_is_stuck_on_an_apps_instrumentation_thread(project, peer, how):
+    peer.attach(PROFILES[33], "1A2B")
+    sleeps = f"char scope; int pause(void); {how} for (;;) pause();"
+    aar = framework("rooted", bridge={ENTERS: ENTERS + sleeps})
+
+    run = project.arthook(
+        "check", aar, "--mode=debuggable-app", "--scenario=stack-traces", "--stall=3", "--json"
+    )
+
+    [finding] = run.json["scenarios"][0]["findings"]
+    assert (finding["outcome"], finding["crash"]["thread"]) == ("hung", "ook.host.Runner"), run
+    assert "libsample.so" in finding["text"]
+
+
 def stat(tid, name, state, ticks):
     return f"{tid} ({name}) {state} 1 2 3 0 -1 64 9 0 0 0 {ticks} 1 0 0 20 0 9 0\n"
 
@@ -56,3 +77,11 @@ def test_the_thread_to_ask_is_one_that_spins_or_else_the_busiest_caller():
     assert likeliest_stuck_in(idle + callers, 10) == 13
     assert likeliest_stuck_in(idle + callers + stat(15, "a (b) c", "R", 1), 10) == 15
     assert likeliest_stuck_in("cat: Permission denied", 10) == 10
+
+
+def test_in_an_app_the_agents_thread_comes_before_the_main_one():
+    app = stat(10, "thook.host.a1b2", "S", 90) + stat(11, RUNNER[-15:], "S", 5)
+    app += stat(12, "binder:10_1", "S", 200)
+
+    assert likeliest_stuck_in(app, 10) == 11
+    assert likeliest_stuck_in(app + stat(13, "arthook-caller-", "S", 1), 10) == 13

@@ -74,7 +74,9 @@ final class StuckThreads {
         @SuppressWarnings("deprecation")
         Stack(Thread thread, StackTraceElement[] frames) {
             name = thread.getName();
-            shortName = name.substring(0, Math.min(name.length(), NAME_LENGTH));
+            // Of a name with a dot, such as the one that runs the agent in an app, ART gives Linux the end.
+            int start = name.contains(".") && !name.contains("@") ? Math.max(0, name.length() - NAME_LENGTH) : 0;
+            shortName = name.substring(start, Math.min(name.length(), start + NAME_LENGTH));
             id = thread.getId();
             state = thread.getState();
             this.frames = frames;

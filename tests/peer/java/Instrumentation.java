@@ -31,8 +31,9 @@ public class Instrumentation {
 
     public void onStart() {}
 
+    /** The thread's name is as in core/java/android/app/Instrumentation.java of frameworks/base. */
     public void start() {
-        new Thread(this::onStart).start();
+        new Thread(this::onStart, "Instr: " + getClass().getName()).start();
     }
 
     public Context getTargetContext() {
