@@ -21,6 +21,14 @@ jobs:
         api: [24, 28, 29, 31, 34, 35, 36]
     steps:
       - uses: actions/checkout@v4
+      - name: Free disk space
+        # An emulator wants 7.4 GB for its user data, which a runner does not always have.
+        # The Android SDK stays: the emulator, the build-tools and the NDK are in it.
+        run: |
+          sudo rm -rf /usr/share/dotnet /usr/share/swift /opt/ghc /usr/local/.ghcup \
+            /usr/local/share/powershell /opt/hostedtoolcache/CodeQL
+          docker image prune --all --force
+          df -h .
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
