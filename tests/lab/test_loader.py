@@ -87,7 +87,10 @@ def test_a_build_cannot_open_what_is_private(name, started):
 
 @pytest.mark.parametrize(
     "then",
-    ["if (!opened) return JNI_ERR;", "vm = *(void* volatile*)opened;"],
+    [
+        pytest.param("if (!opened) return JNI_ERR;", marks=pytest.mark.slow),
+        "vm = *(void* volatile*)opened;",
+    ],
     ids=["says so", "crashes"],
 )
 def test_a_build_that_needs_to_open_libart_fails_to_start(project, then):
