@@ -108,7 +108,7 @@ class Rig:
         if build is not None:
             libraries = build.loadable_libraries(slot.name, slot.info)
             if slot.lab:
-                check_imports(libraries, image(LABS[slot.lab]), slot.name)
+                check_imports(libraries, image(LABS[slot.lab]), slot.lab)
         return Target(
             device=self.device(slot),
             build=build,

@@ -106,7 +106,11 @@ def test_a_build_that_needs_to_open_libart_fails_to_start(project, then):
 def test_a_build_that_does_without_libart_passes(project):
     aar = framework("rooted", methods={STARTS: STARTS + OPENS_ART + "(void)opened;"})
 
-    assert project.arthook("check", aar, "--device=lab", "--scenario=throws").status == 0
+    # The second job runs on a copy of the lab, which has a name of its own.
+    scenarios = ("--scenario=throws", "--scenario=method-kinds", "--jobs=2")
+    run = project.arthook("check", aar, "--device=lab", *scenarios)
+
+    assert run.status == 0, run
 
 
 @pytest.mark.parametrize("abi", TARGETS)
