@@ -130,7 +130,9 @@ def _repositories() -> list[str]:
 
 def _mvn(folder: Path, *words: str) -> str:
     mvn = tools.require("mvn", "Install Maven (Debian and Ubuntu: sudo apt-get install maven).")
-    return tools.run([mvn, "-B", "-q", *words], cwd=folder, timeout_s=TIMEOUT_S)
+    # It runs for seconds, which the optimising JIT would only lengthen.
+    env = {"MAVEN_OPTS": f"-XX:TieredStopAtLevel=1 {os.getenv('MAVEN_OPTS', '')}"}
+    return tools.run([mvn, "-B", "-q", *words], cwd=folder, env=env, timeout_s=TIMEOUT_S)
 
 
 def _run_goal(wanted: Coordinates, folder: Path, goal: str, *options: str) -> None:
