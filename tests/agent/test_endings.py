@@ -9,6 +9,8 @@ from pytest_arthook.api.session import open_target
 from pytest_arthook.builds.build import Probes
 from tests.support.frameworks import framework
 
+pytestmark = pytest.mark.lab
+
 BEFORE = "current.before(receiver, arguments);"
 FAILS_WITH_PROBES = """start() {
     String[] jars = System.getProperty("java.class.path").split(":");

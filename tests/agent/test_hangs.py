@@ -26,6 +26,7 @@ SUSPEND_ALL = """((void (*)(void*, const char*, int))
     ],
     ids=["one thread", "the whole VM"],
 )
+@pytest.mark.lab
 def test_a_caller_that_is_stuck_in_native_code(project, how):
     aar = framework("rooted", bridge={ENTERS: ENTERS + STUCK % how})
 

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.frameworks import framework
 
+pytestmark = pytest.mark.lab
+
 LOOKS = 'const char* volatile name = "libart-compiler.so"; (void)name;'
 CRASHES = "*(volatile int*)16 = 0;"
 AT_THE_START, IN_A_HOOK = "vm = loading;", "Hook* hook = malloc(sizeof *hook);"

@@ -27,6 +27,7 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.lab
 def test_a_sweep_on_two_devices_at_once():
     report = sweep("sample:repro", devices=["lab", "lab"], victims="static", stages=["call"])
 
@@ -37,6 +38,7 @@ def test_a_sweep_on_two_devices_at_once():
     }
 
 
+@pytest.mark.lab
 def test_compare():
     report = compare(
         "sample:repro", "sample:fixed", devices="lab", victims=["static"], stages="call", calls=100

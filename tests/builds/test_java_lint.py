@@ -75,12 +75,14 @@ def test_the_host_tools(tmp_path):
     assert lint(tmp_path, java_in(*folders, ROOT / "tests/support"), jars, ("--release", "11"))
 
 
+@pytest.mark.lab
 def test_the_labs_framework(tmp_path):
     options = ("-source", "8", "-target", "8", "-bootclasspath", str(libcore.classes()))
 
     assert lint(tmp_path, java_in(device_app("lab/framework"), ROOT / "tests/peer"), [], options)
 
 
+@pytest.mark.lab
 def test_the_programs_that_try_the_lab(tmp_path):
     options = ("--release", "8", "-Xlint:-classfile")
 

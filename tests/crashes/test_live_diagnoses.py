@@ -5,6 +5,8 @@ import pytest
 from tests.support.frameworks import framework
 from tests.support.seeded import SEEDED
 
+pytestmark = pytest.mark.lab
+
 MAIN = """
     import arthook.sample.*;
 

@@ -78,7 +78,9 @@ def check(project, build, *words, device="lab"):
 
 
 def outcomes(run):
-    return {each["name"]: each["outcome"] for each in run.json["scenarios"]}
+    return {
+        each["name"]: each["outcome"] for each in run.json.get("scenarios") or run.json["results"]
+    }
 
 
 def test_rooted_passes_through_pytest(project):
@@ -116,7 +118,13 @@ def test_a_guard_alone_leaves_the_backup_in_stack_traces(project, device):
 def test_broken_build(project, name):
     scenario, outcome, edits = BREAKS[name]
 
-    run = check(project, framework("rooted", **edits), f"--scenario={scenario}", "--stall=5")
+    # One victim shows such a fault of the moving-GC scenario as well as all nine.
+    is_narrowed = name == "says its guard is off"
+    command = ("sweep", "--victim=static") if is_narrowed else ("check", f"--scenario={scenario}")
+
+    run = project.arthook(
+        *command, framework("rooted", **edits), "--device=lab", "--json", "--stall=5"
+    )
 
     assert outcomes(run) == {scenario: outcome}, run
     assert run.status == (2 if outcome == "inconclusive" else 1)

@@ -66,6 +66,7 @@ def test_the_script_on_the_page_of_the_api(project):
     assert (run.status, "Backup.call (Backup.java:22)" in run.stdout) == (0, True), run
 
 
+@pytest.mark.no_lab
 def test_every_link_between_pages_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text()):

@@ -38,6 +38,7 @@ def test_a_stress_that_is_asked_for_too_late(project, how):
     assert "put the marker on" in run.output or "name `stress` among" in run.output
 
 
+@pytest.mark.no_lab
 def test_a_marker_from_a_hook_in_a_run_with_no_option(project):
     hook = "def pytest_collection_modifyitems(items): items[0].add_marker('moving_gc_stress')"
     project.write("conftest.py", hook)
@@ -175,6 +176,7 @@ def test_a_scenario_with_a_built_in_name_runs(project, name):
     assert f"Mine.java ran in place of the built-in {name}" in run.stdout
 
 
+@pytest.mark.no_lab
 def test_two_scenarios_with_one_name(project):
     plugins = [with_scenario(project, "twice", "", file) for file in ("One", "Other")]
 

@@ -59,7 +59,9 @@ def with_classes(project, classes):
 
 
 def last_site_of_the_window(project, build):
-    run = project.arthook("sweep", build, "--device=lab", "--victim=static", "--json")
+    run = project.arthook(
+        "sweep", build, "--device=lab", "--victim=static", "--stage=call", "--json"
+    )
     assert run.status == 1, run
     [window] = run.json["windows"]
     assert window["sites"][-1]["target"] == "java.lang.reflect.Method.invoke"

@@ -7,7 +7,7 @@ import sysconfig
 
 import pytest
 
-from tests.support.project import EMPTY_STRESS_TEST, ROOT, TIMEOUT_S
+from tests.support.project import ROOT, SHORT_STRESS_TEST, TIMEOUT_S
 
 SHIPPED = ("pytest_arthook", "device_apps", "pyproject.toml", "README.md", "LICENSE")
 
@@ -47,7 +47,7 @@ def test_installed_outside_the_checkout(project, repository, source):
         run(sys.executable, "-m", "build", "--outdir", repository / "dist", repository)
         [requirement] = repository.glob("dist/*.whl")
     packages = install(project, requirement)
-    project.write("test_it.py", EMPTY_STRESS_TEST)
+    project.write("test_it.py", SHORT_STRESS_TEST)
     project.write("conftest.py", "import pytest_arthook; print(pytest_arthook.__file__)")
 
     builds = [f"--build=sample:{name}" for name in ("repro", "inert", "fixed", "rooted")]
@@ -57,6 +57,7 @@ def test_installed_outside_the_checkout(project, repository, source):
     assert str(packages / "pytest_arthook") in ended.stdout
 
 
+@pytest.mark.no_lab
 def test_a_run_that_does_not_use_it_imports_and_starts_nothing(project):
     project.write(
         "conftest.py",
@@ -90,6 +91,7 @@ def playwright_folder(tmp_path_factory):
 
 
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.xdist_group("playwright")
 def test_beside_playwright(project, playwright_folder, order):
     project.env["PYTHONPATH"] = str(playwright_folder)
     project.write(

@@ -93,7 +93,7 @@ def test_a_check_that_cannot_run(project, own_cache, trouble):
 @pytest.mark.parametrize("through", ["check", "pytest"])
 def test_a_run_that_is_ended_says_so_in_every_report(project, through, number):
     junit = project.write("report.xml", GREEN)
-    words = (LAB, "--arthook-scenario=gc-starvation", "--arthook-scenario=deadlock")
+    words = (LAB, "--arthook-scenario=stack-traces", "--arthook-scenario=soak")
     words += ("--arthook-html=page.html",)
     if through == "check":
         run = project.start_arthook(
@@ -102,7 +102,7 @@ def test_a_run_that_is_ended_says_so_in_every_report(project, through, number):
     else:
         suite = ("--pyargs", "pytest_arthook.suite", "--build=sample:rooted")
         run = project.start_pytest(*suite, *words, "--junitxml=report.xml")
-    process_of(run, "Deadlock")
+    process_of(run, "scenarios.Soak")
 
     run.process.send_signal(number)
 
@@ -111,10 +111,11 @@ def test_a_run_that_is_ended_says_so_in_every_report(project, through, number):
     assert is_red(junit)
     for report in (junit.read_text(), (project.path / "page.html").read_text()):
         assert "the run did not finish" in report
-        assert ("gc-starvation" in report) == (number != signal.SIGKILL)
+        assert ("stack-traces" in report) == (number != signal.SIGKILL)
     assert wait_until(lambda: not project.processes(), timeout_s=10)
 
 
+@pytest.mark.no_lab
 def test_a_run_that_is_refused_leaves_no_green_report(project):
     junit = project.write("report.xml", GREEN)
 
@@ -195,6 +196,7 @@ def test_an_update_on_a_full_disk_keeps_the_file(project):
         assert (disk.outside / "known.json").read_text() == KNOWN
 
 
+@pytest.mark.no_lab
 def test_a_report_that_cannot_be_written_is_found_before_the_run(project):
     run = project.arthook("check", "sample:rooted", LAB, "--junit=/proc/report.xml")
 

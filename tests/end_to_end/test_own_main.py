@@ -42,6 +42,7 @@ def test_the_last_line_names_the_first_error_in_its_java(project):
 
 
 @pytest.mark.parametrize("timeout", [0, math.inf, math.nan])
+@pytest.mark.no_lab
 def test_a_timeout_that_is_no_time(tmp_path, timeout):
     with pytest.raises(UsageError, match="the timeout must be"):
         run_main(None, tmp_path / "Main.java", [], timeout)

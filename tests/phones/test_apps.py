@@ -10,7 +10,7 @@ from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.android_tools import build_tool
 from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework
-from tests.support.project import EMPTY_STRESS_TEST
+from tests.support.project import SHORT_STRESS_TEST
 
 MANIFEST = """
 <manifest xmlns:android="http://schemas.android.com/apk/res/android" package="org.example.notes">
@@ -32,6 +32,7 @@ def apk(project):
 
 
 @pytest.mark.parametrize("debuggable", [True, False])
+@pytest.mark.no_lab
 def test_the_host_apk_is_signed_and_well_formed(debuggable):
     agent = agent_program()
 
@@ -45,7 +46,7 @@ def test_the_host_apk_is_signed_and_well_formed(debuggable):
 
 def test_the_stress_inside_an_app(project, peer):
     phone = peer.attach(PROFILES[33], "1A2B")
-    project.write("test_it.py", EMPTY_STRESS_TEST)
+    project.write("test_it.py", SHORT_STRESS_TEST)
 
     builds = (f"--build={name}={framework(name)}" for name in ("repro", "fixed"))
     run = project.pytest("--arthook-mode=app", *builds)

@@ -8,7 +8,7 @@ import pytest
 
 from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework
-from tests.support.project import EMPTY_STRESS_TEST, wait_until
+from tests.support.project import SHORT_STRESS_TEST, wait_until
 
 # mkdir fails if another test is on the device.
 EXCLUSIVE_TESTS = """
@@ -39,7 +39,7 @@ def three(peer):
 
 
 def test_two_labs_under_n_auto(project):
-    project.write("test_it.py", EMPTY_STRESS_TEST)
+    project.write("test_it.py", SHORT_STRESS_TEST)
     builds = ("--build=sample:repro", "--build=sample:fixed")
     reports = ("--junitxml=all.xml", "--arthook-junit=each.xml")
 

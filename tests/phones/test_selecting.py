@@ -7,6 +7,8 @@ from pytest_arthook.rig.slots import select_slots
 from tests.peer.profiles import PROFILES
 from tests.peer.server import running_peer
 
+pytestmark = pytest.mark.xdist_group("rack")
+
 WIRELESS = "adb-1A2B (2)._adb-tls-connect._tcp"
 
 
@@ -70,12 +72,14 @@ def test_what_to_do_is_said(select, selector, said):
         select(selector)
 
 
+@pytest.mark.no_lab
 def test_no_such_phone(project, peer):
     project.write("test_it.py", "def test_it(device): pass")
 
     assert project.pytest("--device=pixel6pro").refused("no device matches 'pixel6pro'")
 
 
+@pytest.mark.no_lab
 def test_a_locked_phone_is_not_swapped_for_a_lab(project, peer):
     peer.unusable["U"] = "unauthorized"
     project.write("test_it.py", "def test_it(device): pass")

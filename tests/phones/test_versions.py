@@ -7,9 +7,7 @@ import pytest
 from pytest_arthook.toolchain.native import ndk_clang
 from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework, repacked, with_small_pages
-from tests.support.project import EMPTY_STRESS_TEST
-
-SHORT_STRESS_TEST = EMPTY_STRESS_TEST.replace("stress", "stress(calls=500)")
+from tests.support.project import SHORT_STRESS_TEST
 
 
 def as_32_bit(entries):
@@ -135,6 +133,7 @@ def test_doctor_names_the_abilities_that_a_phone_lacks(project, peer):
     assert (run.status, failed) == (2, ["crash-is-seen", "hang-is-seen", "log-is-heard"])
 
 
+@pytest.mark.no_lab
 def test_doctor_fails_where_there_is_no_such_phone(project, peer):
     run = project.arthook("doctor", "--device=pixel6pro")
 

@@ -3,6 +3,9 @@
 import dataclasses
 import inspect
 import re
+from importlib import import_module
+
+import typer
 
 import pytest_arthook
 
@@ -41,7 +44,20 @@ def typed_keys(value, path=""):
 
 
 def options_in(help_text):
-    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", help_text))
+    """Of pytest's help. Not those that the description of another one mentions."""
+    heads = re.findall(r"(?m)^  (--\S+(?:, --\S+)*)", help_text)
+    return set(re.findall(r"--[a-z][a-z-]+", " ".join(heads)))
+
+
+def options_of(command):
+    first, *verbs = command.split()
+    found, app = import_module(f"pytest_arthook.cli.{first}").command, typer.Typer()
+    if not verbs:
+        app.command()(found)
+    parser = (
+        typer.main.get_command(found).commands[verbs[0]] if verbs else typer.main.get_command(app)
+    )
+    return {"--help", *(x for each in parser.params for x in (*each.opts, *each.secondary_opts))}
 
 
 def python_names():

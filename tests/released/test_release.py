@@ -1,14 +1,26 @@
 """What was released keeps working: programs written against it, and files stored with it."""
 
 import json
+import re
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from pytest_arthook.results.judge import Expectation, Grade, judge
 from pytest_arthook.rig.known_file import read_known, update_known
-from tests.released.surface import COMMANDS, LAB, MAIN, options_in, python_names, typed_keys
+from tests.released.surface import (
+    COMMANDS,
+    LAB,
+    MAIN,
+    options_in,
+    options_of,
+    python_names,
+    typed_keys,
+)
+from tests.support.made_up import VICTIMS, crash, path_of, swept
 from tests.support.project import ROOT
 
 DATA = Path(__file__).with_name("data")
@@ -27,15 +39,24 @@ def missing_keys(name, document):
     return set((DATA / f"keys/{name}.txt").read_text().splitlines()) - typed_keys(document)
 
 
-@pytest.mark.parametrize("command", OPTIONS)
-def test_options(project, command):
-    words = [] if command == "pytest" else command.split()
-    shown = project.arthook(*words, "--help") if words else project.pytest("--help")
-
-    assert set(OPTIONS[command].split()) <= options_in(shown.stdout)
+@pytest.mark.parametrize("command", sorted(OPTIONS.keys() - {"pytest"}))
+def test_options_of_a_command(command):
+    assert set(OPTIONS[command].split()) - options_of(command) == set()
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+def test_options_of_pytest(project):
+    shown = project.pytest("--help").stdout
+
+    assert set(OPTIONS["pytest"].split()) - options_in(shown) == set()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(x, marks=pytest.mark.lab if LAB in words else ())
+        for x, words in COMMANDS.items()
+    ],
+)
 def test_json_of_a_command(project, name):
     project.write("Main.java", MAIN)
     crash = ROOT / "tests/data/crash-logs/a13_arm64_tombstone_full.txt"
@@ -47,6 +68,7 @@ def test_json_of_a_command(project, name):
     assert missing_keys(name, document) == set()
 
 
+@pytest.mark.lab
 def test_the_first_example_and_the_json_of_pytest(project):
     shutil.copy(DATA / "project/test_first.py", project.path)
 
@@ -56,18 +78,21 @@ def test_the_first_example_and_the_json_of_pytest(project):
     assert missing_keys("pytest", json.loads(run.report.read_text())) == set()
 
 
+@pytest.mark.lab
 def test_the_adapter_victim_main_and_alias(old_project):
     run = old_project.pytest("test_extended.py", "--device=bench")
 
     assert list(run.outcomes.values()) == ["passed", "passed"], run
 
 
+@pytest.mark.lab
 def test_the_scenario(old_project):
     run = old_project.arthook("check", "sample:rooted", LAB, "--scenario=hook-again", "--json")
 
     assert (run.status, run.json["scenarios"][0]["evidence"]) == (0, {"hooks": 2})
 
 
+@pytest.mark.lab
 def test_exports_markers_and_fixtures(project):
     project.write(
         "test_it.py",
@@ -123,24 +148,45 @@ def test_a_known_findings_file_opens_whole(tmp_path, name):
     assert json.loads(stored.read_text())["findings"] == entries
 
 
-@pytest.mark.parametrize("name", KNOWN_FILES)
-def test_a_known_findings_file_gates_as_it_did(project, name):
-    stored = Path(shutil.copy(DATA / name, project.path))
-    entries = json.loads(stored.read_text())["findings"]
-    words = (LAB, "--scenario=moving-gc", "--scenario=stack-traces", f"--known={stored}")
+def test_an_entry_of_format_1_stands_for_every_window_and_can_vanish():
+    known = Expectation(read_known(DATA / KNOWN_FILES[0]))
+    whole = swept(*(path_of("A", victim) for victim in VICTIMS))
+    whole.findings = [replace(x, ending=crash(KNOWN[0]["signature"])) for x in whole.findings]
 
-    same = project.arthook("check", "sample:repro", *words)
-    mended = project.arthook("check", "sample:rooted", *words, "--json")
+    same, mended = judge(whole, known), judge(swept(path_of(".")), known)
+
+    assert (same.grade, mended.grade) == (Grade.EXPECTED, Grade.FINDING)
+    assert [each.method for each in mended.change.vanished] == ["Backup.call"]
+
+
+@pytest.mark.lab
+@pytest.mark.parametrize(
+    ("name", "words", "looked_for"),
+    [
+        (KNOWN_FILES[1], "sweep --victim=static --victim=instance --stage=call", 2),
+        (KNOWN_FILES[0], "check --scenario=stack-traces", 1),
+        pytest.param(KNOWN_FILES[0], "check --scenario=moving-gc", 1, marks=pytest.mark.slow),
+        pytest.param(KNOWN_FILES[1], "check --scenario=moving-gc", 9, marks=pytest.mark.slow),
+    ],
+)
+def test_a_known_findings_file_gates_as_it_did(project, name, words, looked_for):
+    stored = Path(shutil.copy(DATA / name, project.path))
+
+    same, mended = (
+        project.arthook(*words.split(), build, LAB, f"--known={stored}")
+        for build in ("sample:repro", "sample:rooted")
+    )
 
     assert (same.status, "no change from the known findings" in same.stdout) == (0, True), same
-    assert (mended.status, len(mended.json["known"])) == (1, len(entries)), mended
-    assert all("has vanished, so take" in each for each in mended.json["known"])
+    vanished = set(re.findall("has vanished, so take .*", mended.stdout))
+    assert (mended.status, len(vanished)) == (1, looked_for), mended
     assert stored.read_bytes() == (DATA / name).read_bytes()
 
 
+@pytest.mark.lab
 def test_a_signature_file(project):
     project.write("plugin.py", f"def arthook_signatures(): return ['{DATA}/signatures.toml']")
-    words = (LAB, "--victim=static", "--plugin=plugin.py", "--json")
+    words = (LAB, "--victim=static", "--stage=call", "--plugin=plugin.py", "--json")
 
     [result] = project.arthook("sweep", "sample:inert", *words).json["results"]
 
@@ -149,6 +195,7 @@ def test_a_signature_file(project):
 
 
 @pytest.mark.parametrize("line", (DATA / "replay-lines.txt").read_text().splitlines())
+@pytest.mark.lab
 def test_a_saved_replay_line(project, line):
     run = project.arthook(*shlex.split(line)[1:], "--json")
 

@@ -4,8 +4,12 @@ import shutil
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.support.frameworks import framework
 from tests.support.project import EMPTY_STRESS_TEST
+
+pytestmark = pytest.mark.lab
 
 NAME = "<script>]]>&\"'\x01\x1b[2J"
 SPEAKS = r"""

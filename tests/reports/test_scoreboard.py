@@ -32,6 +32,7 @@ def scoreboard(project, *runs):
     return run.stdout, (project.path / "page.html").read_text()
 
 
+@pytest.mark.lab
 def test_it_reads_what_check_prints(project):
     checked = project.arthook(
         "check", "sample:rooted", "--device=lab", "--scenario=packaging", "--json"

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.field import run_each
 
+pytestmark = pytest.mark.lab
+
 # A mistake, the adapter that it is made under, its scenario, and the case that must catch it.
 SEEDED = {
     "reentrant-scratch": ("sample", "callbacks", "a callback calls another hooked method"),
@@ -133,6 +135,8 @@ def compiled(tmp_path_factory):
     return run_each(tmp_path_factory.mktemp("compiled"), "lab:art14", runs)
 
 
+# Each group stays on one worker, as every worker would else make the module's fixture again.
+@pytest.mark.xdist_group("quick")
 @pytest.mark.parametrize(("adapter", "scenario"), SOUND)
 def test_a_sound_framework(quick, adapter, scenario):
     result = quick[adapter, "none", scenario]
@@ -142,24 +146,28 @@ def test_a_sound_framework(quick, adapter, scenario):
 
 
 @pytest.mark.parametrize("name", QUICK)
+@pytest.mark.xdist_group("quick")
 def test_a_seeded_mistake(quick, name):
     assert SEEDED[name][2] in failed_cases(quick, SEEDED, name)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(SEEDED.keys() - QUICK))
+@pytest.mark.xdist_group("the_rest")
 def test_another_seeded_mistake(the_rest, name):
     assert SEEDED[name][2] in failed_cases(the_rest, SEEDED, name)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", MENDED)
+@pytest.mark.xdist_group("the_rest")
 def test_a_mistake_that_a_real_framework_mended(the_rest, name):
     assert failed_cases(the_rest, MENDED, name)
 
 
 @pytest.mark.art14
 @pytest.mark.parametrize("name", COMPILED)
+@pytest.mark.xdist_group("compiled")
 def test_a_mistake_with_compiled_code(compiled, name):
     adapter, scenario, case = COMPILED[name]
     sound = compiled[adapter, "none", scenario]

@@ -22,6 +22,7 @@ EMPTY_STRESS_TEST = """
     def test_hook():
         pass
 """
+SHORT_STRESS_TEST = EMPTY_STRESS_TEST.replace("stress", "stress(calls=500)")
 
 
 def wait_until(condition, timeout_s=120):

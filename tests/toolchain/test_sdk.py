@@ -103,6 +103,7 @@ def test_aapt_is_not_given_a_platform_that_it_may_be_too_old_for(sdk, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("has_old_sdk", [False, True])
 @pytest.mark.parametrize("version", sorted({17, max(JDKS, default=17)} & JDKS.keys()))
+@pytest.mark.lab
 def test_the_samples_get_their_verdicts(project, sdk, tmp_path, version, has_old_sdk):
     (cache := tmp_path / "cache").mkdir()
     for kind in cache_root().iterdir():
