@@ -51,6 +51,7 @@ def test_a_caller_that_is_stuck_in_native_code(project, how):
     ["(void)scope;", pytest.param(SUSPEND_ALL, marks=pytest.mark.slow)],
     ids=["one thread", "the whole VM"],
 )
+@pytest.mark.lab
 def test_an_agent_that_is_stuck_on_an_apps_instrumentation_thread(project, peer, how):
     peer.attach(PROFILES[33], "1A2B")
     sleeps = f"char scope; int pause(void); {how} for (;;) pause();"

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.support.project import ROOT
 
 
+@pytest.mark.no_lab
 def test_disk_space_is_freed_before_the_emulator_starts_and_the_sdk_is_kept():
     text = (ROOT / ".github/workflows/emulators.yml").read_text()
 
