@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.reports.scoreboard import NARROWED, Entrant, Score, Scoreboard
+from pytest_arthook.reports.scoreboard import NARROWED, Column, Score, Scoreboard
 from pytest_arthook.reports.summary import NO_BUILD
 from pytest_arthook.results.judge import Grade
 from pytest_arthook.results.record import UNFINISHED
@@ -44,7 +44,7 @@ def _score(record: Mapping[str, Any], *, is_whole: bool) -> Score:
         grade, outcome = Grade.SKIPPED, NARROWED
     build, build_hash = record["build"] or NO_BUILD, record["build_hash"] or "unknown"
     return Score(
-        Entrant(str(build), str(build_hash), str(record["device"])),
+        Column(str(build), str(build_hash), str(record["device"])),
         str(record["name"]),
         grade,
         outcome,

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from pytest_arthook.lab import debian
+from pytest_arthook.lab.build_sandbox import recipe
 from pytest_arthook.lab.cpus import X86_64, Cpu
 from pytest_arthook.lab.symbol_table import StrippedLibrary
-from pytest_arthook.lab.workshop import recipe
 
 PACKAGES = """
     android-libart android-libbase-dev android-liblog-dev android-libnativehelper-dev

@@ -10,9 +10,9 @@ from pathlib import Path
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.lab import debian
+from pytest_arthook.lab.build_sandbox import make, recipe, work
 from pytest_arthook.lab.cpus import ARM64, Cpu
 from pytest_arthook.lab.spec import ART_14
-from pytest_arthook.lab.workshop import make, recipe, work
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.jars import read_jar, read_tree, write_jar
 from pytest_arthook.toolchain.maven import maven_jars

@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import LabError
-from pytest_arthook.lab.workshop import recipe, work
+from pytest_arthook.lab.build_sandbox import recipe, work
 
 
 @dataclass(frozen=True)

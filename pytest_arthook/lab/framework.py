@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.lab import libcore
+from pytest_arthook.lab.build_sandbox import recipe
 from pytest_arthook.lab.spec import Art
-from pytest_arthook.lab.workshop import recipe
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.jars import read_tree, write_jar
 from pytest_arthook.toolchain.maven import maven_jars

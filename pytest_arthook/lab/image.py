@@ -10,11 +10,11 @@ from pytest_arthook.core import progress
 from pytest_arthook.core.cache import cached, digest, entry_path
 from pytest_arthook.lab import debian, framework, host, libcore, vm
 from pytest_arthook.lab.boot_image import boot_image
+from pytest_arthook.lab.build_sandbox import make, recipe
 from pytest_arthook.lab.cpus import X86_64, Cpu
 from pytest_arthook.lab.inventory import write_inventory
 from pytest_arthook.lab.linking import LAB_LIBRARIES, copy_needed
 from pytest_arthook.lab.spec import LABS, LabSpec
-from pytest_arthook.lab.workshop import make, recipe
 from pytest_arthook.toolchain import bionic
 
 KIND = "labs"

@@ -8,7 +8,7 @@ from functools import cache
 from json import dumps, loads
 from pathlib import Path
 
-from pytest_arthook.lab.workshop import recipe
+from pytest_arthook.lab.build_sandbox import recipe
 
 FILE = "etc/lacking.json"
 # The framework's jar also has what is not on a phone's boot class path.

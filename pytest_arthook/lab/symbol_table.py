@@ -16,7 +16,7 @@ _LOCAL_FUNCTION, _SYMTAB, _STRTAB = 2, 2, 3
 # Offsets of e_shoff, e_shnum and p_memsz in their headers.
 _SECTIONS_AT, _SECTION_COUNT_AT, _MEMORY_SIZE_AT = 40, 60, 40
 # A function whose end is not known gets its first instruction, as readers skip a size of 0.
-_LEAST_SIZE = 4
+_MIN_SIZE = 4
 
 
 class StrippedLibrary:
@@ -33,7 +33,7 @@ class StrippedLibrary:
         self._pointers = {at: to for at, info, to in relocations if not info >> 32}
 
     def add_function(self, name: str, address: int) -> None:
-        self._add(name, ".text", address, _LEAST_SIZE)
+        self._add(name, ".text", address, _MIN_SIZE)
 
     def add_slots(self, names: Sequence[str]) -> None:
         """Adds a page of zeros to the end of the library's memory, with a slot for each name."""

@@ -24,7 +24,7 @@ _BEST_FIRST = (
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Column:
     build: str
     build_hash: str
     device: str
@@ -32,7 +32,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Score:
-    entrant: Entrant
+    column: Column
     scenario: str
     grade: Grade
     outcome: str
@@ -52,43 +52,43 @@ class Score:
 
 class Scoreboard:
     def __init__(self, scores: Iterable[Score]) -> None:
-        self._cells: dict[tuple[Entrant, str], Score] = {}
+        self._cells: dict[tuple[Column, str], Score] = {}
         for score in scores:
-            place = (score.entrant, score.scenario)
+            place = (score.column, score.scenario)
             both = (self._cells.get(place, score), score)
             self._cells[place] = max(both, key=lambda each: _BEST_FIRST.index(each.grade))
-        self.entrants = list(dict.fromkeys(entrant for entrant, _ in self._cells))
+        self.columns = list(dict.fromkeys(column for column, _ in self._cells))
         self.scenarios = list(dict.fromkeys(scenario for _, scenario in self._cells))
 
-    def name_of(self, entrant: Entrant) -> str:
+    def name_of(self, column: Column) -> str:
         """Gradle gives every AAR one name, so builds that share theirs also show their hash."""
-        hashes = {each.build_hash for each in self.entrants if each.build == entrant.build}
-        return entrant.build + (f" ({entrant.build_hash[:8]})" if len(hashes) > 1 else "")
+        hashes = {each.build_hash for each in self.columns if each.build == column.build}
+        return column.build + (f" ({column.build_hash[:8]})" if len(hashes) > 1 else "")
 
     def row(self, scenario: str) -> list[Score | None]:
-        return [self._cells.get((entrant, scenario)) for entrant in self.entrants]
+        return [self._cells.get((column, scenario)) for column in self.columns]
 
-    def reasons(self, entrant: Entrant) -> list[str]:
+    def reasons(self, column: Column) -> list[str]:
         return [
             f"{score.scenario}: {reason[:_MAX_CHARACTERS]}"
             for score in self._cells.values()
-            if score.entrant == entrant and score.is_marked
+            if score.column == column and score.is_marked
             for reason in dict.fromkeys(score.reasons)
         ]
 
     def markdown(self) -> str:
-        titles = [_escaped(f"{self.name_of(each)} on {each.device}") for each in self.entrants]
+        titles = [_escaped(f"{self.name_of(each)} on {each.device}") for each in self.columns]
         rows = [["Scenario", *titles], ["---"] * (len(titles) + 1)]
         rows += ([_escaped(name), *map(_cell, self.row(name))] for name in self.scenarios)
         lines = [f"| {' | '.join(row)} |" for row in rows]
-        for entrant, title in zip(self.entrants, titles, strict=True):
+        for column, title in zip(self.columns, titles, strict=True):
             lines += [
                 "",
                 f"### {title}",
                 "",
-                f"The build's hash is {_escaped(entrant.build_hash)}.",
+                f"The build's hash is {_escaped(column.build_hash)}.",
             ]
-            reasons = [f"- {_escaped(reason)}" for reason in self.reasons(entrant)]
+            reasons = [f"- {_escaped(reason)}" for reason in self.reasons(column)]
             lines += ["", *reasons] if reasons else []
         return "\n".join(lines) + "\n"
 
