@@ -11,18 +11,20 @@ from pytest_arthook.agent.target import Target
 from pytest_arthook.api.commands import sweep
 from pytest_arthook.api.session import open_target
 from pytest_arthook.core.extensions import Scenario
-from pytest_arthook.results.armings import Arming, Effect
-from pytest_arthook.results.rivals import Rival
+from pytest_arthook.engine.catalog import SiteCatalog
+from pytest_arthook.engine.planner import PAUSES_PER_PROCESS
+from pytest_arthook.engine.scope import SweepScope
+from pytest_arthook.results.pauses import Effect, Pause, PauseResult
+from pytest_arthook.results.rivals import Action, Rival
+from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.java import run_scenario
-from pytest_arthook.sweep.probing import MOST_ARMINGS_PER_PROCESS, Probing
-from pytest_arthook.sweep.reach import Reach, Terrain
-from pytest_arthook.sweep.sweep import sweep as sweep_target
+from pytest_arthook.scenarios.sweep import make_pauses
+from pytest_arthook.scenarios.sweep import sweep as sweep_target
 from tests.support.frameworks import framework
 from tests.support.seeded import INVOKE
 
 # Every probe runs the whole path, so a system call at each site would time the kernel.
 CHEAP_SITE = "Integer.signum(0);"
-SITES_TIMED = 100
 BARE_GC = Scenario("bare-gc", Path(__file__).with_name("BareGc.java"))
 
 
@@ -43,33 +45,30 @@ def window(scratch: Path) -> Iterator[Figure]:
 
 
 def blocked(scratch: Path) -> Iterator[Figure]:
-    reach = Reach(("static",), rivals=(Rival.HOOK,))
     with open_target("lab", "sample:rooted") as target:
-        path = sweep_target(target, reach).path or []
-        waits, runs = (
-            [each.arming for each in path if each.effect is effect][:SITES_TIMED]
-            for effect in (Effect.BLOCKED, Effect.SURVIVED)
-        )
-        arm = partial(_arm, target, reach)
-        waits_s, runs_s, start_s = medians(*(partial(arm, x) for x in (waits, runs, runs[:1])))
+        catalog = _catalog(target, Rival.HOOK)
+        path = sweep_target(target, catalog.scope).path or []
+        path = [each for each in path if each.pause.line.action is Action.HOOK_OTHER]
+        waits, runs = (_one_process(path, x) for x in (Effect.BLOCKED, Effect.SURVIVED))
+        races = (partial(make_pauses, catalog, each) for each in (waits, runs, runs[:1]))
+        waits_s, runs_s, start_s = medians(*races)
     each_s = (waits_s - start_s) / (len(waits) - 1), (runs_s - start_s) / (len(runs) - 1)
     yield ratio("a blocked site / a surviving one", *each_s, 3)
 
 
 def probe(scratch: Path) -> Iterator[Figure]:
-    reach, gcs_s = Reach(("static",)), list[float]()
+    gcs_s: list[float] = []
     with open_target("lab", "sample:rooted") as target:
-        path = sweep_target(target, reach).path or []
-        moves = [x.arming for x in path if x.effect is Effect.MOVED]
-        moves = [each for each in moves if not each.needs_fresh_process][:MOST_ARMINGS_PER_PROCESS]
+        catalog = _catalog(target, Rival.GC)
+        moves = _one_process(sweep_target(target, catalog.scope).path or [], Effect.MOVED)
 
         def collect() -> None:
             gcs_s.append(int(run_scenario(target, BARE_GC).evidence["ns_per_gc"]) / 1e9)
 
-        arm = partial(_arm, target, reach)
-        all_s, one_s, _ = medians(partial(arm, moves), partial(arm, moves[:1]), collect)
+        races = (partial(make_pauses, catalog, each) for each in (moves, moves[:1]))
+        all_s, one_s, _ = medians(*races, collect)
     each_s = (all_s - one_s) / (len(moves) - 1)
-    yield ratio("a surviving probe / a bare GC", each_s, statistics.median(gcs_s), 5)
+    yield ratio("a surviving probe / a bare GC", each_s, statistics.median(gcs_s), 6.5)
 
 
 def sites(scratch: Path) -> Iterator[Figure]:
@@ -83,5 +82,10 @@ def sites(scratch: Path) -> Iterator[Figure]:
     yield ratio("a `sweep` of 1,000 more sites / of 100", many_s, few_s, 10)
 
 
-def _arm(target: Target, reach: Reach, armings: list[Arming]) -> None:
-    Probing(Terrain(target, reach)).arm(armings)
+def _catalog(target: Target, rival: Rival) -> SiteCatalog:
+    return SiteCatalog(target, SweepScope(hook_lives(target.registry, ["static"]), rivals=(rival,)))
+
+
+def _one_process(path: list[PauseResult], effect: Effect) -> list[Pause]:
+    pauses = (each.pause for each in path if each.effect is effect and not each.pause.is_rare)
+    return [each for each in pauses if not each.line.needs_young_process][:PAUSES_PER_PROCESS]

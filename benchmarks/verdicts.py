@@ -8,10 +8,11 @@ from pathlib import Path
 from benchmarks.by_hand import baseline_of, floor_of
 from benchmarks.measure import ROUNDS, Figure, arthook, medians, python, ratio, seconds
 from pytest_arthook.api.session import open_target
+from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.scenarios.hammer import Load, run_load
+from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.moving_gc import stress_calls
-from pytest_arthook.sweep.reach import Reach
-from pytest_arthook.sweep.sweep import sweep
+from pytest_arthook.scenarios.sweep import sweep
 
 FURTHER_TESTS = 10
 # What the baseline is after: the Java of a static and an instance method.
@@ -62,7 +63,8 @@ def pine(scratch: Path) -> Iterator[Figure]:
     sweeping = partial(arthook, "sweep", _pine(), "--device=lab:arm64", "--jobs=1", status=1)
     sweeping = partial(sweeping, "--victim=static", "--victim=instance")
     with open_target("lab:arm64", _pine()) as target:
-        floor = floor_of(target, lambda on: sweep(on, Reach(("static", "instance"))))
+        scope = SweepScope(hook_lives(target.registry, ["static", "instance"]))
+        floor = floor_of(target, lambda on: sweep(on, scope))
         exhaustive = partial(sweeping, "--exhaustive")
         sweep_s, floor_s, exhaustive_s = medians(sweeping, floor, exhaustive, rounds=1)
     yield ratio("`sweep` of Pine for two victims / the floor", sweep_s, floor_s, 1.5)

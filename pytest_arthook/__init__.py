@@ -3,9 +3,7 @@
 The exports are lazy, as pytest imports this package on every run.
 """
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -110,17 +108,8 @@ _NAMES_IN = {
 }
 
 
-class _Package(ModuleType):
-    def __getattr__(self, name: str) -> Any:
-        for home, names in _NAMES_IN.items():
-            if name in names.split():
-                return getattr(import_module(f"{__name__}.{home}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-    def __setattr__(self, name: str, value: object) -> None:
-        """Importing the rooms `sweep` and `compare` would hide the functions of those names."""
-        if not (name in __all__ and isinstance(value, ModuleType)):
-            super().__setattr__(name, value)
-
-
-sys.modules[__name__].__class__ = _Package
+def __getattr__(name: str) -> Any:
+    for home, names in _NAMES_IN.items():
+        if name in names.split():
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,7 +2,7 @@ package arthook.scenarios;
 
 import arthook.Context;
 import arthook.Scenario;
-import arthook.Subject;
+import arthook.HookedVictim;
 import arthook.stress.Callers;
 import arthook.stress.Hammer;
 import java.util.concurrent.CountDownLatch;
@@ -20,9 +20,9 @@ public final class Deadlock implements Scenario {
     @Override
     public void run(Context context) throws Throwable {
         String victim = context.list("victims")[0];
-        Subject subject = new Subject(context, victim, Hammer.BALLAST_SLICES);
-        subject.install();
-        Callers callers = new Callers(subject, CALLS, THREADS);
+        HookedVictim hooked = new HookedVictim(context, victim, Hammer.BALLAST_SLICES);
+        hooked.install();
+        Callers callers = new Callers(hooked, CALLS, THREADS);
         Hammer hammer = new Hammer(context, victim, callers);
         Thread dumper = new Thread(this::dumpStacks, "arthook-dumper");
         hammer.start();

@@ -5,7 +5,7 @@ import arthook.Fault;
 import arthook.Heap;
 import arthook.Probe;
 import arthook.Scenario;
-import arthook.Subject;
+import arthook.HookedVictim;
 import java.util.Arrays;
 
 /** A stack trace holds raw ArtMethods until it is read, so a backup in it outlives any guard. */
@@ -15,19 +15,19 @@ public final class StackTraces implements Scenario {
 
     @Override
     public void run(Context context) throws Throwable {
-        Subject subject = new Subject(context, context.list("victims")[0], 1);
-        subject.install();
+        HookedVictim hooked = new HookedVictim(context, context.list("victims")[0], 1);
+        hooked.install();
         Probe.runInsideOriginal(() -> {
             for (int i = 0; i < twins.length; i++) twins[i] = new Throwable();
             readAtOnce = twins[0].getStackTrace();
         });
-        subject.call(1);
+        hooked.call(1);
         if (readAtOnce == null) throw Fault.inconclusive("the original never reached its probe");
 
-        int before = subject.classAddress();
-        subject.dropBallast();
+        int before = hooked.classAddress();
+        hooked.dropBallast();
         Heap.collectOutsideCalls();
-        if (subject.classAddress() == before) throw Fault.inconclusive("the victim's class did not move");
+        if (hooked.classAddress() == before) throw Fault.inconclusive("the victim's class did not move");
 
         StackTraceElement[] readLater = twins[1].getStackTrace();
         if (!Arrays.equals(readAtOnce, readLater)) {

@@ -4,7 +4,7 @@ import arthook.Context;
 import arthook.Fault;
 import arthook.Probe;
 import arthook.Scenario;
-import arthook.Subject;
+import arthook.HookedVictim;
 
 /** The original makes more garbage than the heap holds, so a GC must be able to run inside it. */
 public final class Starvation implements Scenario {
@@ -15,9 +15,9 @@ public final class Starvation implements Scenario {
 
     @Override
     public void run(Context context) throws Throwable {
-        Subject subject = new Subject(context, context.list("victims")[0], 0);
-        subject.install();
-        subject.call(1);
+        HookedVictim hooked = new HookedVictim(context, context.list("victims")[0], 0);
+        hooked.install();
+        hooked.call(1);
         long bytes = HEAPS * Runtime.getRuntime().maxMemory();
         Probe.runInsideOriginal(() -> {
             for (long made = 0; made < bytes; made += PIECE_BYTES) {
@@ -25,7 +25,7 @@ public final class Starvation implements Scenario {
                 context.progress();
             }
         });
-        subject.call(2);
+        hooked.call(2);
         if (garbage == null) throw Fault.inconclusive("the original never reached its probe");
         context.evidence("garbage_mb", bytes >> 20);
     }

@@ -20,7 +20,7 @@ static void* const restorer = NULL;
 static void flush(Instruction* at) { __asm__ volatile("dc cvau, %0; dsb ish; ic ivau, %0; dsb ish; isb" : : "r"(at) : "memory"); }
 #endif
 
-enum { SA_SIGINFO = 4, SA_RESTART = 0x10000000, SA_NODEFER = 0x40000000, NOT_ALIGNED = 22, MOST_LIBRARIES = 256 };
+enum { SA_SIGINFO = 4, SA_RESTART = 0x10000000, SA_NODEFER = 0x40000000, NOT_ALIGNED = 22, MAX_LIBRARIES = 256 };
 // An entry of the host's table is an offset, shifted left past these.
 enum { HAS_NEXT = 1, IS_SITE = 2, FLAG_BITS = 2 };
 // As in native_sites.py.
@@ -38,6 +38,8 @@ typedef struct {
   Instruction original;
   // Wanted as a site; off for one run of its instruction; wanted to put the previous one back.
   uint8_t is_armed, is_lifted, is_awaited, is_planted, hits;
+  // A bit for each step whose trace has reached it.
+  uint8_t seen_in;
 } Point;
 
 typedef struct {
@@ -48,8 +50,9 @@ typedef struct {
 
 static uint32_t* table;
 static Point* points;
-static Library libraries[MOST_LIBRARIES];
+static Library libraries[MAX_LIBRARIES];
 static int library_count, lowest_armed, highest_armed = -1, lock, chaining_tid;
+static uint8_t traced_step;
 static KernelAction builds_own;
 
 static void take_lock(void) {
@@ -103,7 +106,7 @@ static void pass_on(int signal, void* info, char* context) {
 static void on_trap(int signal, void* info, char* context) {
   uintptr_t* pc = (uintptr_t*)(context + PC_IN_CONTEXT);
   int was_sent = ((int*)info)[2] <= 0, point = was_sent ? -1 : point_at(*pc - PC_AHEAD);
-  if (was_sent && stays_back()) return;
+  if (was_sent && (answers_about_its_wait(context) || stays_back())) return;
   if (point < 0) return pass_on(signal, info, context);
   *pc -= PC_AHEAD;
   Point* each = &points[point];
@@ -117,7 +120,8 @@ static void on_trap(int signal, void* info, char* context) {
   if (is_hit) {
     each->is_lifted = 1;
     each->hits += is_watched;
-    if (table[point] & HAS_NEXT && each->hits < MOST_HITS_PER_SITE) {
+    if (is_watched) each->seen_in |= traced_step;
+    if (table[point] & HAS_NEXT && each->hits < MAX_HITS_PER_SITE) {
       each[1].is_awaited = 1;
       update(point + 1);
     }
@@ -146,24 +150,28 @@ void listen_for_traps(void) {
 
 static void arm(int point) {
   if (!(table[point] & IS_SITE) || !library_of(point)->base) return;
+  if (highest_armed < 0 || point < lowest_armed) lowest_armed = point;
+  if (point > highest_armed) highest_armed = point;
   points[point].is_armed = 1;
   update(point);
 }
 
-static void arm_from(int lowest, int highest) {
-  listen_for_traps();
+int is_native_site(int site) { return site >= FIRST_NATIVE_ID; }
+
+void plant(int site) {
   take_lock();
-  lowest_armed = lowest, highest_armed = highest;
-  for (int point = lowest; point <= highest; point++) arm(point);
+  arm(site - FIRST_NATIVE_ID);
   STORE(lock, 0);
 }
 
-int is_native_site(int site) { return site >= FIRST_NATIVE_ID; }
-
-void plant(int site) { arm_from(site - FIRST_NATIVE_ID, site - FIRST_NATIVE_ID); }
-
-void plant_all(void) {
-  if (library_count) arm_from(0, libraries[library_count - 1].end - 1);
+void plant_all(uint8_t step_bit, int only_unseen) {
+  listen_for_traps();
+  take_lock();
+  traced_step = step_bit;
+  for (int point = 0; library_count && point < libraries[library_count - 1].end; point++) {
+    if (!(only_unseen && points[point].seen_in & step_bit)) arm(point);
+  }
+  STORE(lock, 0);
 }
 
 void remove_all(void) {
@@ -209,7 +217,7 @@ NATIVE(jboolean, readTable, jstring path, jint count) {
 }
 
 NATIVE(void, addLibrary, jstring name, jint count) {
-  if (library_count == MOST_LIBRARIES) return;
+  if (library_count == MAX_LIBRARIES) return;
   int first = library_count ? libraries[library_count - 1].end : 0;
   libraries[library_count++] = (Library){(*env)->GetStringUTFChars(env, name, NULL), first, first + count};
 }

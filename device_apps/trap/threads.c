@@ -50,12 +50,7 @@ int is_asleep(int tid) {
 
 int is_in_timed_wait(Thread thread) {
   int state = art_state(thread);
-  if (state == TIMED_WAITING || state == SLEEPING) return 1;
-  char text[64];
-  for (int at = read_task_file(thread.tid, "/wchan", text, sizeof text) - 4; at >= 0; at--) {
-    if (text[at] == 'n' && text[at + 1] == 'a' && text[at + 2] == 'n' && text[at + 3] == 'o') return 1;
-  }
-  return 0;
+  return state == TIMED_WAITING || state == SLEEPING;
 }
 
 int64_t cpu_ns(int tid) {
@@ -64,21 +59,33 @@ int64_t cpu_ns(int tid) {
   return time[0] * 1000000000 + time[1];
 }
 
-// What all the other threads have used together, or -1 if one of them is awake.
-int64_t cpu_ns_if_all_sleep(void) {
+int all_other_threads(int (*holds)(int tid, void* data), void* data) {
   enum { LENGTH_AT = 16, NAME_AT = 19 };
   _Alignas(8) char entries[512];
-  int64_t total = 0;
   long folder = open_path("/proc/self/task", 0), length, own = own_tid();
-  while (total >= 0 && (length = sys(GETDENTS, folder, entries, sizeof entries, 0)) > 0) {
-    for (char* entry = entries; total >= 0 && entry < entries + length; entry += *(uint16_t*)(entry + LENGTH_AT)) {
+  int all = folder >= 0;
+  while (all && (length = sys(GETDENTS, folder, entries, sizeof entries, 0)) > 0) {
+    for (char* entry = entries; all && entry < entries + length; entry += *(uint16_t*)(entry + LENGTH_AT)) {
       int tid = 0;
       for (char* digit = entry + NAME_AT; *digit >= '0' && *digit <= '9'; digit++) tid = tid * 10 + *digit - '0';
-      if (tid && tid != own) total = is_asleep(tid) ? total + cpu_ns(tid) : -1;
+      if (tid && tid != own) all = holds(tid, data);
     }
   }
   sys(CLOSE, folder, 0, 0, 0);
-  return folder < 0 ? -1 : total;
+  return all;
 }
+
+static int add_if_asleep(int tid, void* total) {
+  *(int64_t*)total += cpu_ns(tid);
+  return is_asleep(tid);
+}
+
+// What all the other threads have used together, or -1 if one of them is awake.
+int64_t cpu_ns_if_all_sleep(void) {
+  int64_t total = 0;
+  return all_other_threads(add_if_asleep, &total) ? total : -1;
+}
+
+NATIVE(jlong, cpuNanosIfAllSleep) { return cpu_ns_if_all_sleep(); }
 
 NATIVE(jlong, cpuNanos) { return cpu_ns(own_tid()); }

@@ -34,11 +34,16 @@ static inline long sys6(long number, long a, long b, long c, long d, long e, lon
 #endif
 
 #define sys(number, a, b, c, d) sys6(number, (long)(a), (long)(b), (long)(c), (long)(d), 0, 0)
-enum { CLOSE_ON_EXEC = 02000000, SIGTRAP = 5, SIGABRT = 6 };
+enum { CLOSE_ON_EXEC = 02000000, SIGTRAP = 5, SIGABRT = 6, WAIT = 128, WAKE = 129 };
 
 static inline int own_tid(void) { return sys(GETTID, 0, 0, 0, 0); }
 static inline long open_path(const char* path, int flags) { return sys(OPENAT, -100, path, flags | CLOSE_ON_EXEC, 0); }
 static inline void signal_thread(int tid, int signal) { sys(TGKILL, sys(GETPID, 0, 0, 0, 0), tid, signal, 0); }
+static inline void wait_while(int* word, int value, long ns) { sys(FUTEX, word, WAIT, value, ns ? ((long[]){0, ns}) : NULL); }
+static inline void wake_all(int* word) { sys(FUTEX, word, WAKE, INT32_MAX, 0); }
+static inline int change(int* word, int from, int to) {
+  return __atomic_compare_exchange_n(word, &from, to, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+}
 static inline void* allocate(size_t bytes) { return (void*)sys6(MMAP, 0, bytes, 3, 0x22, -1, 0); }
 
 // A thread of the VM: the kernel's, and ART's word of its state and flags.
@@ -53,6 +58,7 @@ int is_runnable(Thread thread);
 int is_asked_to_stop(Thread thread);
 int is_asleep(int tid);
 int is_in_timed_wait(Thread thread);
+int all_other_threads(int (*holds)(int tid, void* data), void* data);
 int64_t cpu_ns(int tid);
 int64_t cpu_ns_if_all_sleep(void);
 
@@ -60,13 +66,38 @@ int64_t cpu_ns_if_all_sleep(void);
 void listen_for_traps(void);
 int is_native_site(int site);
 void plant(int site);
-void plant_all(void);
+void plant_all(uint8_t step_bit, int only_unseen);
 void remove_all(void);
 
 // sites.c
 extern Thread watched;
-enum { MOST_HITS_PER_SITE = 64 };
+enum { MAX_HITS_PER_SITE = 64 };
 void reached(int site);
+void forget_pause(void);
+
+// waits.c
+void note_the_runtimes_threads(void);
+int waits_without_limit(int tid);
+int answers_about_its_wait(const char* context);
+
+// blocking.c
+// What came of a pause, as in Trap.java.
+enum { NOT_REACHED, RAN, BLOCKED, STILL_WAITING };
+enum { LOOK_EVERY_NS = 250000, LOOKS_IN_A_LONG_WAIT = 6000 };
+
+// What a thread that is held has seen so far of the one that runs.
+typedef struct {
+  Thread runner, held;
+  // The CPU time that the runner takes with nothing in its way.
+  int64_t usual_ns;
+  int is_cautious, has_bystanders;
+  int64_t first_cpu_ns, last_cpu_ns, last_total_ns;
+  int looks, quiet_looks, looks_asleep, sleeps, next_question;
+} BlockDetector;
+
+int keeps_art_waiting(Thread thread);
+// One more look. BLOCKED, STILL_WAITING, or 0 if it cannot tell yet.
+int look(BlockDetector* detector);
 
 // pause.c
 void pause_for_rivals(void);

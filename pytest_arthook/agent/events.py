@@ -14,6 +14,8 @@ from pytest_arthook.results.outcome import Ending, Outcome
 
 PROTOCOL_VERSION = 1
 EVENT_START = '{"arthook":'
+# A scenario adds events of its own to these.
+OF_EVERY_AGENT = ("start", "ready", "doubt", "stalled", "end")
 KEPT_OUTPUT_LINES = 2000
 # A VM with no boot image, or one that first compiles its dex, is slow to say anything.
 START_TIMEOUT_S = 120
@@ -33,9 +35,6 @@ class Event:
 
     def number(self, key: str) -> int:
         return int(self.fields[key])
-
-    def numbers(self, key: str) -> list[int]:
-        return list(map(int, self.fields[key]))
 
     def ending(self) -> Ending:
         return Ending(
@@ -58,6 +57,8 @@ class Transcript:
     frozen: bool = False
     # For a while it, its device or the whole job was stopped from outside.
     was_stopped: bool = False
+    # Of a long event, as far as it has come.
+    parts: list[str] = field(default_factory=list)
 
     def named(self, *names: str) -> list[Event]:
         return [event for event in self.events if event.name in names]
@@ -106,14 +107,19 @@ def _take(line: str, target: Target, transcript: Transcript) -> Event | None:
     printed, start, rest = line.partition(EVENT_START)
     try:
         fields = json.loads(start + rest)
-        event = Event(fields["event"], fields)
+        version, event = fields.pop("arthook"), Event(fields.pop("event"), fields)
     except (ValueError, KeyError):
         transcript.output.append(line)
         return None
-    if fields["arthook"] != PROTOCOL_VERSION:
-        raise DeviceError(target.device.name, f"the agent speaks version {fields['arthook']}")
+    if version != PROTOCOL_VERSION:
+        raise DeviceError(target.device.name, f"the agent speaks version {version}")
     if printed:
         transcript.output.append(printed)
-    if event.name != "alive":
+    if event.name == "part":
+        transcript.parts.append(event.text("text"))
+        if event.fields["is_last"]:
+            whole, transcript.parts = "".join(transcript.parts), []
+            return _take(whole, target, transcript)
+    elif event.name != "alive":
         transcript.events.append(event)
     return event

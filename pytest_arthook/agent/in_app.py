@@ -107,7 +107,9 @@ class AppLauncher:
 
 def _require_what_it_needs(device: Device, launch: Launch) -> None:
     scenario = launch.settings["scenario"]
-    is_stress = scenario.startswith("arthook.stress.") and not scenario.endswith("UserMain")
+    is_stress = (
+        scenario.startswith(("arthook.stress.", "arthook.engine.")) and "UserMain" not in scenario
+    )
     if (is_stress or launch.probes) and device.api <= LAST_API_WITHOUT_MOVING_GC:
         raise DeviceError(
             device.name,

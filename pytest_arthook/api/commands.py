@@ -13,14 +13,15 @@ from typing_extensions import Unpack
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.api.gate import Gate
-from pytest_arthook.api.pairs import pair_units, reach_of
+from pytest_arthook.api.pairs import pair_units, scope_of
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
 from pytest_arthook.api.sources import BuildSource, framework
 from pytest_arthook.builds.spec import BuildSpec
-from pytest_arthook.compare.pair import DEFAULT_RUNS, CompareRequest
+from pytest_arthook.comparison.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.options import Options, listed, path_of
+from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.judge import NOTHING_EXPECTED
 from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
 from pytest_arthook.results.rivals import Rival
@@ -30,9 +31,8 @@ from pytest_arthook.scenarios import user_main
 from pytest_arthook.scenarios.catalogue import run_named, scenario_names
 from pytest_arthook.scenarios.hammer import Load
 from pytest_arthook.scenarios.moving_gc import hammer_alone
-from pytest_arthook.sweep.reach import Reach
-from pytest_arthook.sweep.replay import replay_site
-from pytest_arthook.sweep.sweep import sweep as sweep_target
+from pytest_arthook.scenarios.replay import replay_site
+from pytest_arthook.scenarios.sweep import sweep as sweep_target
 
 
 def check(
@@ -82,9 +82,9 @@ def sweep(
 ) -> Report:
     """Finds every place in a build where a rival does harm. `site` arms only that one."""
 
-    def work(reach: Reach, slot: Slot) -> list[Result]:
+    def work(scope: SweepScope, slot: Slot) -> list[Result]:
         target = replace(rig.target(slot, rig.plan.builds[0]), ballast=ballast)
-        return [sweep_target(target, reach) if site is None else replay_site(target, reach, site)]
+        return [sweep_target(target, scope) if site is None else replay_site(target, scope, site)]
 
     with reporting(options, known) as session:
         if site is not None and known is not None:
@@ -92,7 +92,7 @@ def sweep(
         gate = Gate(known, update=update_known)
         with session.rig([framework(build)]) as rig:
             gate.require_names(rig.registry)
-            whole = reach_of(rig, victims, rivals, stages, skip, exhaustive)
+            whole = scope_of(rig, victims, rivals, stages, skip, exhaustive)
             whole = replace(whole, exhaustive=exhaustive or known is not None)
             if site is not None and len(whole.rivals) > 1:
                 raise UsageError("--site takes one rival")
@@ -135,8 +135,10 @@ def compare(
         if specs[0].id == specs[1].id:
             specs = [replace(specs[0], name="repro"), replace(specs[1], name="fixed")]
         with session.rig(specs) as rig:
-            reach = reach_of(rig, victims, rivals, stages, skip, exhaustive)
-            asked = CompareRequest(reach, Load(calls, threads, reach.victims[0]), window, runs)
+            scope = scope_of(rig, victims, rivals, stages, skip, exhaustive)
+            asked = CompareRequest(
+                scope, Load(calls, threads, scope.workloads[0].name), window, runs
+            )
             session.perform(rig, pair_units(rig, asked, listed(scenarios)))
     return CompareReport(tuple(session.records), problems=tuple(session.problems))
 

@@ -7,36 +7,36 @@ from functools import partial
 from pytest_arthook.agent.victims import chosen_victims
 from pytest_arthook.api.session import Unit
 from pytest_arthook.builds.build import Build
-from pytest_arthook.compare.findings import compare_findings
-from pytest_arthook.compare.pair import CompareRequest, compare_pair
+from pytest_arthook.comparison.findings import compare_findings
+from pytest_arthook.comparison.pair import CompareRequest, compare_pair
 from pytest_arthook.core.options import listed
+from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result, scenario_of
 from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, Stage, rivals_named, stages_named
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.scenarios.catalogue import run_named, scenario_names
+from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.packaging import PACKAGING
-from pytest_arthook.sweep.reach import Reach
 
 _EXPECTED = (Expectation(is_repro=True), NOTHING_EXPECTED)
 
 
-def reach_of(
+def scope_of(
     rig: Rig,
     victims: Sequence[str] | None,
     rivals: Sequence[str] | None,
     stages: Sequence[str] | None,
     skip: Sequence[str] | None,
     exhaustive: bool,
-) -> Reach:
-    return Reach(
-        chosen_victims(rig.registry, listed(victims)),
+) -> SweepScope:
+    return SweepScope(
+        hook_lives(rig.registry, chosen_victims(rig.registry, listed(victims))),
         stages_named(listed(stages)) or tuple(Stage),
         rivals_named(listed(rivals)) or (Rival.GC,),
         listed(skip),
         exhaustive,
-        spares_echoes=not exhaustive,
     )
 
 
@@ -45,7 +45,7 @@ def pair_units(rig: Rig, asked: CompareRequest, scenarios: Sequence[str]) -> lis
     pair = rig.plan.builds
     if not scenarios:
         work = partial(_swept, rig, pair, asked)
-        return [Unit(scenario_of(asked.reach.rivals), "compare[{}]", work, _EXPECTED)]
+        return [Unit(scenario_of(asked.scope.rivals), "compare[{}]", work, _EXPECTED)]
     names = scenario_names(rig.registry, scenarios)
     work_on = partial(compare_scenario, rig, pair, asked, is_one_of_several=len(names) > 1)
     return [Unit(x, f"compare[{x}-{{}}]", partial(work_on, x), _EXPECTED) for x in names]
@@ -65,10 +65,10 @@ def compare_scenario(
     def run(build: Build) -> Result:
         return run_named(name, rig.registry, build, partial(rig.target, slot, build), None)
 
-    others = tuple(each for each in asked.reach.rivals if each is not Rival.GC) or OTHER_RIVALS
+    others = tuple(each for each in asked.scope.rivals if each is not Rival.GC) or OTHER_RIVALS
     rivals = {MOVING_GC: (Rival.GC,), INTERLEAVINGS: others}.get(name)
     if rivals and name not in [each.name for each in rig.registry.scenarios()]:
-        narrowed = replace(asked, reach=replace(asked.reach, rivals=rivals))
+        narrowed = replace(asked, scope=replace(asked.scope, rivals=rivals))
         before, after = _swept(rig, pair, narrowed, slot)
     else:
         repro, fixed = (partial(run, each) for each in pair)

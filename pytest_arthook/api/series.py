@@ -11,7 +11,7 @@ from pytest_arthook.api.gate import Gate
 from pytest_arthook.api.session import reporting
 from pytest_arthook.api.sources import BuildSource, framework
 from pytest_arthook.builds.spec import BuildSpec, parse_builds
-from pytest_arthook.compare.series import find_boundary
+from pytest_arthook.comparison.series import find_boundary
 from pytest_arthook.core.errors import ArthookError, BuildError, UsageError
 from pytest_arthook.core.options import Options, listed
 from pytest_arthook.results.judge import Answer, Grade

@@ -1,5 +1,8 @@
 """Puts a probe at each site of a build's Java, and lists the sites."""
 
+import zlib
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_arthook.builds.site import Site
@@ -31,7 +34,7 @@ def instrument(classes: Path, probed: Path, table: Path, *, fields: bool) -> Non
 
 
 def read_sites(table: Path) -> list[Site]:
-    rows = (row.split("\t") for row in table.read_text(encoding="utf-8").split("\n")[:-1])
+    rows = [row.split("\t") for row in table.read_text(encoding="utf-8").split("\n")[:-1]]
     return [
         Site(
             id,
@@ -44,6 +47,18 @@ def read_sites(table: Path) -> list[Site]:
             target,
             var or None,
             bool(jni),
+            mark=mark,
         )
-        for id, (owner, name, desc, file, line, kind, target, var, jni) in enumerate(rows)
+        for id, ((owner, name, desc, file, line, kind, target, var, jni), mark) in enumerate(
+            zip(rows, _marks(rows), strict=True)
+        )
     ]
+
+
+def _marks(rows: list[list[str]]) -> Iterator[str]:
+    """From a site's method, what it does, and which it is of how many alike. Lines play no part."""
+    places = [(*row[:3], *row[5:7]) for row in rows]
+    totals, seen = Counter(places), Counter[tuple[str, ...]]()
+    for place in places:
+        seen[place] += 1
+        yield f"{zlib.crc32(repr((place, seen[place], totals[place])).encode()):08x}"

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,9 +44,16 @@ class NativeSites:
     @cached_property
     def sites(self) -> list[Site]:
         names = {each[-1]: _plain_name(each[-1]) for each in self._listed["sites"]}
+        marks = self._listed["marks"]
         return [
-            Site(id, library, names[symbol], "", None, None, NATIVE, text, None, offset=offset)
-            for id, library, offset, text, symbol in self._listed["sites"]
+            Site(
+                *(id, library, names[symbol], "", None, None, NATIVE, text, None),
+                offset=offset,
+                mark=marks[library],
+                function=function,
+                callee=callee,
+            )
+            for id, library, offset, function, callee, text, symbol in self._listed["sites"]
         ]
 
     @cached_property
@@ -74,16 +82,19 @@ def _write(libraries: Sequence[Path], out: Path) -> None:
             found, problems[library.name] = {}, str(error)
         points = sorted({*found, *(each.following for each in found.values() if each.following)})
         entries[library.name] = len(points)
+        starts = [0, *sorted({each.function for each in found.values()})]
         for offset in points:
             flags = 0
             if each := found.get(offset):
                 flags = _IS_SITE | (_HAS_NEXT if each.following else 0)
-                sites.append(
-                    (FIRST_NATIVE_ID + len(table), library.name, offset, each.text, each.symbol)
-                )
+                place = FIRST_NATIVE_ID + len(table), library.name, offset
+                callee = each.target and starts[bisect_right(starts, each.target) - 1]
+                sites.append((*place, each.function, callee, each.text, each.symbol))
             table.append(offset << _FLAG_BITS | flags)
     (out / _TABLE).write_bytes(struct.pack(f"<{len(table) + 1}I", *table, 0))
-    listed = {"sites": sites, "entries": entries, "problems": problems}
+    # Any change to a library can move all its code.
+    marks = {each.name: digest(each)[:8] for each in libraries}
+    listed = {"sites": sites, "entries": entries, "problems": problems, "marks": marks}
     (out / "sites.json").write_text(json.dumps(listed), encoding="ascii")
 
 

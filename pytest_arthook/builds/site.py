@@ -1,6 +1,6 @@
 """A site: a place in a build's code at which a thread can be paused."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 NATIVE = "native"
 # ART cannot suspend a thread at these, so no GC can fall there.
@@ -25,6 +25,11 @@ class Site:
     calls_native: bool = False
     # Of a native site, in its library.
     offset: int | None = None
+    # The same in another build only where that has the same place.
+    mark: str = field(default="", compare=False)
+    # Of a native site: where its function starts, and the library's function that it calls.
+    function: int | None = None
+    callee: int | None = None
 
     def __hash__(self) -> int:
         return self.id
@@ -36,6 +41,15 @@ class Site:
     @property
     def is_access(self) -> bool:
         return self.kind in _ACCESSES
+
+    @property
+    def pauses_natively(self) -> bool:
+        """Only the trap library can pause a thread there."""
+        return self.is_native or self.is_access
+
+    @property
+    def releases_lock(self) -> bool:
+        return self.kind == "unlock" or (not self.is_access and "unlock" in self.target.lower())
 
     @property
     def library(self) -> str | None:

@@ -9,7 +9,7 @@ from pytest_arthook.api.commands import compare
 from pytest_arthook.api.reports import CompareReport
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, texts_of
-from pytest_arthook.compare.pair import DEFAULT_RUNS
+from pytest_arthook.comparison.pair import DEFAULT_RUNS
 from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import comparison_json, result_json, ruling_json
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pytest_arthook.api.pairs import compare_scenario, reach_of
+from pytest_arthook.api.pairs import compare_scenario, scope_of
 from pytest_arthook.builds.build import Build
-from pytest_arthook.compare.pair import DEFAULT_RUNS, CompareRequest
+from pytest_arthook.comparison.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.plugin.trial import Trial
 from pytest_arthook.results.judge import Expectation
@@ -37,8 +37,8 @@ class Compare:
         pair = self._build(repro), self._build(fixed)
         if scenario_names(rig.registry, [scenario]) != [scenario]:
             raise UsageError("compare takes one scenario; parametrize the test for more")
-        reach = reach_of(rig, victims, rivals, stages, skip, exhaustive=False)
-        asked = CompareRequest(reach, Load(victim=reach.victims[0]), window, runs)
+        scope = scope_of(rig, victims, rivals, stages, skip, exhaustive=False)
+        asked = CompareRequest(scope, Load(victim=scope.workloads[0].name), window, runs)
 
         def work() -> Result:
             before, after = compare_scenario(rig, pair, asked, scenario, trial.slot)

@@ -7,10 +7,10 @@ from typing import Any
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.reports.summary import buckets
-from pytest_arthook.results.armings import Probed
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.interleaving import rows_of
 from pytest_arthook.results.judge import judge_alone
+from pytest_arthook.results.pauses import PauseResult
 from pytest_arthook.results.places import describe
 from pytest_arthook.results.record import UNFINISHED, Record
 from pytest_arthook.results.result import Result
@@ -160,7 +160,7 @@ def _site(site: Site) -> Json:
     }
 
 
-def _paths(path: Sequence[Probed]) -> list[Json]:
+def _paths(path: Sequence[PauseResult]) -> list[Json]:
     return [
         {
             "victim": victim,
@@ -168,13 +168,13 @@ def _paths(path: Sequence[Probed]) -> list[Json]:
             "rival": rival.value,
             "probes": [
                 {
-                    "site": _site(each.arming.site),
-                    "key": each.arming.key,
+                    "site": _site(each.pause.site),
+                    "key": each.pause.key,
                     "effect": each.effect.value,
                     "signature": each.ending.signature if each.ending else None,
                 }
                 for each in group
             ],
         }
-        for (victim, stage, rival), group in groupby(path, lambda each: each.arming.place[:3])
+        for (victim, stage, rival), group in groupby(path, lambda each: each.pause.line.section)
     ]

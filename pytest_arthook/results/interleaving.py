@@ -20,9 +20,9 @@ def rows_of(window: Window) -> list[Row]:
     went_wrong = f"{ending.outcome}: {ending.detail}"
     rows = [
         ("the paused thread", f"the rival ({window.rival.value})"),
-        (f"{_DOES[window.stage]} the {window.victim} victim", ""),
+        (f"{_DOES[window.stage]} {window.lead.line.workload.title}", ""),
         (f"is paused {'' if is_ours(site) else 'at '}{describe(site)}", ""),
-        ("", window.rival.deed),
+        ("", window.lead.line.action.deed),
     ]
     if ending.thread == RIVAL_THREAD:
         return [*rows, ("", went_wrong)]

@@ -4,7 +4,7 @@ from pytest_arthook.builds.site import Site
 
 
 def _own_site(site_id: int, class_name: str, method: str) -> Site:
-    return Site(site_id, class_name, method, "", None, None, "call", "", None)
+    return Site(site_id, class_name, method, "", None, None, "call", "", None, mark=method)
 
 
 # The ids are those of Probe.java.

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_arthook.results.armings import Allocation, Probed
 from pytest_arthook.results.coverage import Coverage
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.pauses import Allocation, PauseResult, Section
 from pytest_arthook.results.places import is_ours
-from pytest_arthook.results.rivals import Rival, Stage
+from pytest_arthook.results.rivals import Rival
 from pytest_arthook.results.verdicts import Comparison
 from pytest_arthook.results.windows import Window
 
@@ -23,8 +23,7 @@ HAMMER = "hammer"
 class Scope:
     """What a result looked at. A known finding can vanish only from there."""
 
-    # Each is a victim, a stage and a rival.
-    swept: set[tuple[str, Stage, Rival]] = field(default_factory=set)
+    swept: set[Section] = field(default_factory=set)
     is_narrowed: bool = False
     # Cases that were skipped, and the hammer where it says nothing.
     left_out: set[str] = field(default_factory=set)
@@ -46,7 +45,7 @@ class Result:
     processes: int = 0
     scope: Scope = field(default_factory=Scope)
     # Of a sweep: each probe, in the order of the code.
-    path: list[Probed] | None = None
+    path: list[PauseResult] | None = None
     allocations: list[Allocation] = field(default_factory=list)
     coverage: Coverage | None = None
     # Of a user's main: what it printed.
@@ -85,7 +84,7 @@ class Result:
 
     @property
     def sites_reached(self) -> int:
-        return len({each.arming.site for each in self.path or () if not is_ours(each.arming.site)})
+        return len({each.pause.site for each in self.path or () if not is_ours(each.pause.site)})
 
 
 class CutShort(KeyboardInterrupt):

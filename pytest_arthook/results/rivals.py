@@ -13,25 +13,43 @@ class Stage(str, Enum):
 
 
 class Rival(str, Enum):
-    """Each but the GC is the class arthook.rivals.<Name>Rival."""
+    """As users name it."""
 
     noun: str
-    deed: str
     stages: tuple[Stage, ...]
 
-    GC = "gc", "a GC", "collects, and moves the victim's class and objects", tuple(Stage)
-    CALL = "call", "a second call", "calls the method", tuple(Stage)
-    UNHOOK = "unhook", "an unhook", "removes the hook", (Stage.CALL,)
-    HOOK = "hook", "a new hook", "hooks another method, and then the same one", tuple(Stage)
-    STACK = "stack", "a stack trace", "takes this thread's stack trace", (Stage.CALL,)
-    SUSPEND = "suspend", "a suspension", "starts a caller, then suspends all", (Stage.CALL,)
+    GC = "gc", "a GC", tuple(Stage)
+    CALL = "call", "a second call", tuple(Stage)
+    UNHOOK = "unhook", "an unhook", (Stage.CALL,)
+    HOOK = "hook", "a new hook", tuple(Stage)
+    STACK = "stack", "a stack trace", (Stage.CALL,)
+    SUSPEND = "suspend", "a suspension", (Stage.CALL,)
 
-    def __new__(
-        cls, name: str, noun: str = "", deed: str = "", stages: tuple[Stage, ...] = ()
-    ) -> "Rival":
+    def __new__(cls, name: str, noun: str = "", stages: tuple[Stage, ...] = ()) -> "Rival":
         rival = str.__new__(cls, name)
-        rival._value_, rival.noun, rival.deed, rival.stages = name, noun, deed, stages
+        rival._value_, rival.noun, rival.stages = name, noun, stages
         return rival
+
+
+class Action(str, Enum):
+    """One thing that a rival does. Each is raced alone, as a blocked one hides any that follows."""
+
+    rival: Rival
+    deed: str
+
+    GC = "gc", Rival.GC, "collects, and moves the victim's class and objects"
+    CALL = "call", Rival.CALL, "calls the method"
+    UNHOOK = "unhook", Rival.UNHOOK, "removes the hook"
+    HOOK_OTHER = "hook-other", Rival.HOOK, "hooks another method"
+    HOOK_SAME = "hook-same", Rival.HOOK, "hooks the same method"
+    HOOK_MANY = "hook-many", Rival.HOOK, "hooks so many other methods that tables grow"
+    STACK = "stack", Rival.STACK, "takes this thread's stack trace"
+    SUSPEND = "suspend", Rival.SUSPEND, "starts a caller, then suspends all"
+
+    def __new__(cls, name: str, rival: Rival = Rival.GC, deed: str = "") -> "Action":
+        action = str.__new__(cls, name)
+        action._value_, action.rival, action.deed = name, rival, deed
+        return action
 
 
 OTHER_RIVALS = tuple(rival for rival in Rival if rival is not Rival.GC)

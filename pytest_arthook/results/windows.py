@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from pytest_arthook.builds.site import Site
-from pytest_arthook.results.armings import Arming
 from pytest_arthook.results.outcome import Ending
+from pytest_arthook.results.pauses import Pause
 from pytest_arthook.results.places import describe, is_ours, method_of, place
 from pytest_arthook.results.rivals import Rival, Stage
 
 
 @dataclass(frozen=True)
 class Window:
-    armings: tuple[Arming, ...]
-    # The probe that explains and replays it, and how that ended.
-    lead: Arming
+    pauses: tuple[Pause, ...]
+    # The pause that explains and replays it, and how that ended.
+    lead: Pause
     ending: Ending
     # The build's own call to gc() opened it, not a probe.
     self_provoked: bool = False
@@ -22,19 +22,19 @@ class Window:
 
     @property
     def victim(self) -> str:
-        return self.lead.victim
+        return self.lead.line.workload.name
 
     @property
     def stage(self) -> Stage:
-        return self.lead.step.stage
+        return self.lead.line.step.stage
 
     @property
     def rival(self) -> Rival:
-        return self.lead.rival
+        return self.lead.line.action.rival
 
     @property
     def sites(self) -> list[Site]:
-        return list(dict.fromkeys(arming.site for arming in self.armings))
+        return list(dict.fromkeys(pause.site for pause in self.pauses))
 
     @property
     def method(self) -> str:
@@ -43,7 +43,7 @@ class Window:
         return method_of(java[0]) if java else self.sites[0].class_name
 
     def __str__(self) -> str:
-        first, last, occasion = self.sites[0], self.sites[-1], self.lead.occasion
+        first, last, occasion = self.sites[0], self.sites[-1], self.lead.line.occasion
         if self.self_provoked:
             return f"the build's own gc() in {place(first)}, {occasion}"
         if first == last:

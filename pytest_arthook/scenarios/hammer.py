@@ -72,7 +72,7 @@ def _add_run(result: Result, target: Target, load: Load, execution: Execution) -
         result.notes.append(f"the hammer met an open window, and ended early: {ending.detail}")
     else:
         finding = Finding(ending, HAMMER, str(load), replay, provoked=provoked)
-        blame(result, [finding], target, lambda bare: run_load(bare, load).ending)
+        blame(result, [finding], target, partial(_control, load))
     if not result.windows:
         result.scope.left_out.discard(HAMMER)
     if ending.outcome.is_fault and not provoked:
@@ -82,9 +82,20 @@ def _add_run(result: Result, target: Target, load: Load, execution: Execution) -
     absorb(result, [execution])
 
 
+def _control(load: Load, bare: Target) -> Ending:
+    execution = run_load(bare, load)
+    is_idle = load.hammer and not execution.evidence.get("class_moves")
+    if execution.ending.outcome is Outcome.PASSED and is_idle:
+        return Ending(Outcome.INCONCLUSIVE, "the hammer did not move the victim's class")
+    return execution.ending
+
+
 def hammer_each(target: Target, load: Load, result: Result) -> None:
     """Each victim of the sweep. `load` is for its own victim; the others need only their moves."""
-    swept, before = (each.arming.victim for each in result.path or ()), len(result.findings)
+    swept, before = (
+        (each.pause.line.workload.name for each in result.path or ()),
+        len(result.findings),
+    )
     fewer = min(load.calls, CALLS_OF_OTHER_VICTIMS)
     loads = [
         load if victim == load.victim else replace(load, victim=victim, calls=fewer)

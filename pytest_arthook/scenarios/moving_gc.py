@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victim_names
+from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.result import Result
 from pytest_arthook.results.rivals import Stage
 from pytest_arthook.scenarios.hammer import Load, doubt_survival, hammer, hammer_each
-from pytest_arthook.sweep.reach import Reach
-from pytest_arthook.sweep.sweep import sweep
+from pytest_arthook.scenarios.hook_life import hook_lives
+from pytest_arthook.scenarios.sweep import sweep
 
 # Given a sweep that has findings, says whether they are all known, so that there is more to ask.
 # A run with known findings has one, and passes over no site, as that could hide a new window.
@@ -64,15 +65,15 @@ def hammer_alone(target: Target, load: Load) -> Result:
 
 def stress_calls(target: Target, load: Load, goes_on: GoesOn | None = None) -> Result:
     """What the marker runs: a hooked call's sites. With no `goes_on` the first fault ends it."""
-    reach = Reach((load.victim,), (Stage.CALL,), exhaustive=True, stop_at_fault=goes_on is None)
-    return _then_hammer(target, load, sweep(target, reach), goes_on)
+    lives = hook_lives(target.registry, [load.victim])
+    scope = SweepScope(lives, (Stage.CALL,), exhaustive=True, stop_at_fault=goes_on is None)
+    return _then_hammer(target, load, sweep(target, scope), goes_on)
 
 
 def stress_everything(target: Target, goes_on: GoesOn | None) -> Result:
     """What the suite runs: every site of every stage, for every victim."""
-    swept = sweep(
-        target, Reach(tuple(victim_names(target.registry)), exhaustive=goes_on is not None)
-    )
+    lives = hook_lives(target.registry, victim_names(target.registry))
+    swept = sweep(target, SweepScope(lives, exhaustive=goes_on is not None))
     return _then_hammer(target, Load(), swept, goes_on)
 
 

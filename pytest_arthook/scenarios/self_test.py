@@ -7,13 +7,16 @@ from dataclasses import dataclass, field, replace
 from pytest_arthook.agent.runner import launch_agent
 from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import DEFAULT_VICTIM
-from pytest_arthook.results.armings import Arming, Effect, Step
+from pytest_arthook.builds.site import Site
+from pytest_arthook.engine.catalog import SiteCatalog
+from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.pauses import Effect, Line, Pause
 from pytest_arthook.results.places import ORIGINAL
-from pytest_arthook.results.rivals import Rival
+from pytest_arthook.results.rivals import Action
 from pytest_arthook.scenarios.hammer import Load, run_load
-from pytest_arthook.sweep.probing import Probing
-from pytest_arthook.sweep.reach import Reach, Terrain
+from pytest_arthook.scenarios.hook_life import CALL, hook_lives
+from pytest_arthook.scenarios.sweep import make_pauses
 from pytest_arthook.toolchain.trap import trap_library
 
 HANG_AFTER_S = 3.0
@@ -38,34 +41,36 @@ def self_test(target: Target) -> Iterator[Check]:
         said = detail if passed else f"{detail}; the run ended as {ending.outcome}: {ending.detail}"
         return Check(target.device.name, name, passed, said, {k: v for k, v in files.items() if v})
 
-    def probe(name: str, terrain: Terrain, arming: Arming, wanted: Effect) -> Check:
-        probing = Probing(terrain)
-        effect, execution = probing.arm([arming])[0].effect, probing.executions[-1]
+    def probe(
+        name: str,
+        catalog: SiteCatalog,
+        wanted: Effect,
+        victim: str = DEFAULT_VICTIM,
+        action: Action = Action.GC,
+        site: Site = ORIGINAL,
+    ) -> Check:
+        [life] = hook_lives(target.registry, [victim])
+        exploration, executions = make_pauses(catalog, [Pause(Line(life, CALL, action), site, 1)])
+        effect, execution = exploration.path()[0].effect, executions[-1]
         detail = f"{effect.value}, under {execution.collector}"
         return check(name, effect is wanted, detail, execution.ending)
 
-    terrain, in_original = (
-        Terrain(target, Reach(())),
-        Arming(DEFAULT_VICTIM, Step.CALL, ORIGINAL, 1),
-    )
-    yield probe("class-moves", terrain, in_original, Effect.MOVED)
+    catalog = SiteCatalog(target, SweepScope(()))
+    yield probe("class-moves", catalog, Effect.MOVED)
     # A build with only 32-bit libraries runs in another runtime.
     first, *others = target.device.info.abis
     if "64" in first and (narrow := next((abi for abi in others if "64" not in abi), None)):
-        in_32_bits = Terrain(replace(target, control_abi=narrow), Reach(()))
-        yield probe("class-moves-32-bit", in_32_bits, in_original, Effect.MOVED)
+        in_32_bits = replace(catalog, target=replace(target, control_abi=narrow))
+        yield probe("class-moves-32-bit", in_32_bits, Effect.MOVED)
 
     if trap := trap_library(target.abi):
-        rivalled = replace(in_original, rival=Rival.CALL)
-        yield probe("rival-acts", terrain, rivalled, Effect.SURVIVED)
-        yield probe(
-            "rival-is-blocked", terrain, replace(rivalled, victim="synchronized"), Effect.BLOCKED
-        )
+        yield probe("rival-acts", catalog, Effect.SURVIVED, action=Action.CALL)
+        yield probe("rival-is-blocked", catalog, Effect.BLOCKED, "synchronized", Action.CALL)
         # The native victim's body stands in for a build's code.
-        native = Terrain(target, Reach(()))
+        native = replace(catalog)
         native.libraries = [trap]
         site = next(each for each in native.by_id.values() if each.method == "victim")
-        yield probe("breakpoint-pauses", native, Arming("native", Step.CALL, site, 1), Effect.MOVED)
+        yield probe("breakpoint-pauses", native, Effect.MOVED, "native", site=site)
 
     ending = launch_agent(target, "arthook.stress.DeliberateCrash", {}).ending
     has_stack = (

@@ -7,6 +7,7 @@ from typing import Any
 Span = tuple[int, int]
 
 _EXECUTABLE = 4
+_PLT_HEADER_BYTES = {"EM_X86_64": 16, "EM_AARCH64": 32}
 # Less code than this with no unwind data is taken for templates, which frameworks copy into
 # trampolines. A breakpoint would be copied with them.
 _MIN_COMPILED_BYTES = 1024
@@ -32,6 +33,21 @@ def functions_in(elf: Any, decoder: Any) -> Iterator[tuple[int, bytes]]:
 
 def function_names(elf: Any) -> dict[int, str]:
     return {each["st_value"]: each.name for each in _symbols(elf)}
+
+
+def import_stubs(elf: Any) -> dict[int, str]:
+    """By address, the function that each stub leads to. They are in their relocations' order."""
+    stubs, relocations = map(elf.get_section_by_name, (".plt", ".rela.plt"))
+    if not (stubs and relocations and relocations.num_relocations()):
+        return {}
+    symbols = elf.get_section(relocations["sh_link"])
+    header = _PLT_HEADER_BYTES[elf["e_machine"]]
+    size = (stubs["sh_size"] - header) // relocations.num_relocations()
+    return {
+        stubs["sh_addr"] + header + size * at: name
+        for at, each in enumerate(relocations.iter_relocations())
+        if (name := symbols.get_symbol(each["r_info_sym"]).name)
+    }
 
 
 def _symbols(elf: Any) -> Iterator[Any]:

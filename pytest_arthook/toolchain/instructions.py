@@ -5,12 +5,12 @@ the calls, and the accesses to memory other than the stack.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_arthook.core.errors import BuildError
-from pytest_arthook.toolchain.functions import function_names, functions_in
+from pytest_arthook.toolchain.functions import function_names, functions_in, import_stubs
 
 _CALL = re.compile(r"(notrack |bnd )?call|bl|blr\w*")
 _JUMP = re.compile(r"(notrack |bnd )?jmp|b|br")
@@ -31,6 +31,9 @@ class Instruction:
     following: int | None
     # The name of its function, as the library has it.
     symbol: str | None
+    # Its function's address, and where it leads if it calls or jumps within the library.
+    function: int
+    target: int | None
 
 
 def instructions_in(library: Path) -> list[Instruction]:
@@ -47,11 +50,13 @@ def instructions_in(library: Path) -> list[Instruction]:
             elf = ELFFile(file)
             decoder, names = capstone.Cs(*cpus[elf["e_machine"]]), function_names(elf)
             decoder.skipdata = True
-            functions = list(functions_in(elf, decoder))
+            functions, stubs = list(functions_in(elf, decoder)), import_stubs(elf)
             found = [
                 each
                 for start, code in functions
-                for each in _telling(list(decoder.disasm_lite(code, start)), names.get(start))
+                for each in _telling(
+                    list(decoder.disasm_lite(code, start)), names.get(start), stubs
+                )
             ]
     # On a damaged file, pyelftools raises errors of almost any type.
     except Exception as error:
@@ -62,7 +67,7 @@ def instructions_in(library: Path) -> list[Instruction]:
 
 
 def _telling(
-    code: Sequence[tuple[int, int, str, str]], symbol: str | None
+    code: Sequence[tuple[int, int, str, str]], symbol: str | None, stubs: Mapping[int, str]
 ) -> Iterator[Instruction]:
     if not code:
         return
@@ -78,11 +83,18 @@ def _telling(
         is_jump = _JUMP.fullmatch(name)
         if _CALL.fullmatch(name) or is_access or (is_jump and _leaves(operands, start, end)):
             has_next = not is_jump and not exclusive and offset + size < end
-            text = f"{name} {operands}".replace(" ptr ", " ")
-            yield Instruction(offset, text, offset + size if has_next else None, symbol)
+            target = _target(operands)
+            text = f"{name} {stubs.get(target or 0, operands)}".replace(" ptr ", " ")
+            following = offset + size if has_next else None
+            inner = None if target in stubs else target
+            yield Instruction(offset, text, following, symbol, start, inner)
 
 
 def _leaves(operands: str, start: int, end: int) -> bool:
     """A tail call. One through a register may be that, or a switch."""
+    return not start <= (_target(operands) or end) < end
+
+
+def _target(operands: str) -> int | None:
     direct = re.fullmatch(r"#?(0x[0-9a-f]+)", operands)
-    return not (direct and start <= int(direct[1], 16) < end)
+    return int(direct[1], 16) if direct else None

@@ -24,13 +24,13 @@ static const __typeof__(**(JNIEnv*)0) functions = {.GetStringUTFChars = chars_of
 static const uint32_t runnable;
 static const void* env[] = {&functions, &runnable};
 
-#define TRAP(name, ...) call("Java_arthook_Trap_" #name, (long[4]){__VA_ARGS__})
+#define TRAP(name, ...) call("Java_arthook_Trap_" #name, (long[5]){__VA_ARGS__})
 static int call(const char* name, long* with) {
-  return ((int (*)(void*, void*, long, long, long, long))dlsym(trap, name))(env, 0, with[0], with[1], with[2], with[3]);
+  return ((int (*)(void*, void*, long, long, long, long, long))dlsym(trap, name))(env, 0, with[0], with[1], with[2], with[3], with[4]);
 }
 
 static void* rival(void* unused) {
-  TRAP(enlist, 0, 5000000000);
+  TRAP(enlist, 0);
   is_enlisted = 1;
   TRAP(awaitTurn, 0);
   if ((jboolean)TRAP(begin, 0)) {
@@ -43,11 +43,11 @@ static void* rival(void* unused) {
 
 static void race_at(int site, int (*change_between_reads)(volatile int*)) {
   long thread;
-  TRAP(expectRivals, 1, 0, 1000, 0);
+  TRAP(expectRivals, 1, 0, 0, 1);
   is_enlisted = 0;
   pthread_create(&thread, 0, rival, 0);
   while (!is_enlisted) {}
-  TRAP(arm, site, 1);
+  TRAP(arm, 0, site, 1);
   int change = change_between_reads(&word);
   TRAP(disarm);
   printf("outcome %d, change %d\n", TRAP(dismissRivals), change);

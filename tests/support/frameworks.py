@@ -1,5 +1,7 @@
 """Hook frameworks made for the tests: a sample with some of its files replaced or edited."""
 
+import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -27,6 +29,20 @@ def framework(sample, /, *overlays, **edits):
     if edits:
         layers.append(cached("test-edits", digest(*layers, repr(edits)), edit))
     return layered_aar(layers)
+
+
+def patched(name):
+    """`sample:rooted` with one of the model-written patches in tests/frameworks/patches."""
+    patch, layers = ROOT / f"tests/frameworks/patches/{name}.patch", sample_layers("rooted")
+
+    def apply(out):
+        for layer in layers:
+            shutil.copytree(layer, out, dirs_exist_ok=True)
+        subprocess.run(
+            ["patch", "-p1", "--no-backup-if-mismatch", "-i", patch], cwd=out, check=True
+        )
+
+    return layered_aar([cached("test-edits", digest(*layers, patch), apply)])
 
 
 def repacked(aar, path, change):

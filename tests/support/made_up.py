@@ -3,16 +3,18 @@
 from hypothesis import settings
 
 from pytest_arthook.builds.site import Site
-from pytest_arthook.results.armings import Arming, Effect, Probed, Step
+from pytest_arthook.engine.windows import find_windows
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.pauses import Effect, Line, Pause, PauseResult
 from pytest_arthook.results.result import MOVING_GC, Result, Scope
-from pytest_arthook.results.rivals import Rival, Stage
-from pytest_arthook.sweep.windows import find_windows
+from pytest_arthook.results.rivals import Action, Rival, Stage
+from pytest_arthook.results.workloads import Workload
+from pytest_arthook.scenarios.hook_life import STEPS
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 VICTIMS = ("static", "instance")
-_EFFECTS = {".": Effect.MOVED, "r": Effect.REFUSED, "?": Effect.UNMOVED, "b": Effect.BLOCKED}
+EFFECTS = {".": Effect.MOVED, "r": Effect.REFUSED, "?": Effect.UNMOVED, "b": Effect.BLOCKED}
 
 
 def site(number, method="call", package="a", target=None):
@@ -28,12 +30,21 @@ def crash(signature="SIGSEGV"):
     return Ending(Outcome.CRASHED, signature)
 
 
-def path_of(picture, victim="static", step=Step.CALL, sites=None):
+def life(victim):
+    return Workload(victim, f"the {victim} victim", "Life", victim, STEPS)
+
+
+def line_of(victim="static", step="call", action=Action.GC):
+    return Line(life(victim), next(each for each in STEPS if each.name == step), action)
+
+
+def path_of(picture, victim="static", step="call", sites=None, action=Action.GC):
     """A site for each character: `.` moved, `r` refused, `?` unmoved, `b` blocked, or a fault."""
+    line = line_of(victim, step, action)
     return [
-        Probed(
-            Arming(victim, step, sites[at] if sites else site(at), 1),
-            _EFFECTS.get(mark, Effect.FAULT),
+        PauseResult(
+            Pause(line, sites[at] if sites else site(at), 1),
+            EFFECTS.get(mark, Effect.FAULT),
             crash(mark) if mark.isupper() else None,
         )
         for at, mark in enumerate(picture)

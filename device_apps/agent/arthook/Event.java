@@ -8,10 +8,15 @@ import java.util.Arrays;
 /** One JSON line to the host. Sending one again allocates nothing. */
 public final class Event {
     private static final int PROTOCOL_VERSION = 1;
+    /** A longer line goes in parts: the host bounds its lines, and an app's go through Binder. */
+    private static final int MAX_LINE_BYTES = 1 << 16;
+    /** Wide enough for any int. */
+    private static final String EMPTY_SLOT = "           ";
     private static OutputStream host;
 
     private final StringBuilder json = new StringBuilder("{\"arthook\":").append(PROTOCOL_VERSION);
     private byte[] line;
+    private int[] slotEnds;
 
     public Event(String name) {
         with("event", name);
@@ -42,14 +47,47 @@ public final class Event {
         return this;
     }
 
+    /** Ends it with numbers that {@link #set} fills in, and can change, with no allocation. */
+    public Event withSlots(String... keys) {
+        slotEnds = new int[keys.length];
+        for (int slot = 0; slot < keys.length; slot++) {
+            slotEnds[slot] = json.append(",\"").append(keys[slot]).append("\":").append(EMPTY_SLOT).length();
+        }
+        return encoded();
+    }
+
+    public Event set(int slot, int value) {
+        int at = slotEnds[slot];
+        Arrays.fill(line, at - EMPTY_SLOT.length(), at, (byte) ' ');
+        int rest = value;
+        do {
+            line[--at] = (byte) ('0' + Math.abs(rest % 10));
+        } while ((rest /= 10) != 0);
+        if (value < 0) line[--at] = '-';
+        return this;
+    }
+
     public void send() {
         encoded();
         synchronized (Event.class) {
+            if (line.length > MAX_LINE_BYTES) {
+                sendInParts();
+                return;
+            }
             try {
                 host.write(line);
             } catch (IOException hostIsGone) {
                 Runtime.getRuntime().halt(1);
             }
+        }
+    }
+
+    private void sendInParts() {
+        // Quoting makes a character up to six.
+        for (int from = 0, to; from < json.length(); from = to) {
+            to = Math.min(json.length(), from + MAX_LINE_BYTES / 8);
+            boolean isLast = to == json.length();
+            new Event("part").with("text", json.substring(from, to) + (isLast ? "}" : "")).with("is_last", isLast).send();
         }
     }
 

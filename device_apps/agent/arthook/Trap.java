@@ -8,12 +8,13 @@ public final class Trap {
     public static final int NOT_REACHED = 0;
     public static final int RAN = 1;
     public static final int BLOCKED = 2;
+    public static final int STILL_WAITING = 3;
 
     // How far a rival is.
     public static final int ACTING = 3;
     public static final int DONE = 4;
 
-    private static boolean isLoaded;
+    private static volatile boolean isLoaded;
 
     private Trap() {}
 
@@ -25,7 +26,7 @@ public final class Trap {
         } catch (UnsatisfiedLinkError error) {
             throw new Unsupported("the agent's native library does not load here: " + error.getMessage());
         }
-        bindTouch();
+        start();
         isLoaded = true;
     }
 
@@ -36,6 +37,10 @@ public final class Trap {
         } catch (Unsupported missing) {
             throw Fault.inconclusive(missing.getMessage());
         }
+    }
+
+    static boolean isLoaded() {
+        return isLoaded;
     }
 
     /** Reads the host's table of the build's native sites. */
@@ -65,21 +70,28 @@ public final class Trap {
     /** Makes this the thread whose sites count. */
     public static native void watch();
 
-    public static native void trace(int javaSites, boolean nativeToo);
+    /** {@code natives} is 0 for no native site, 1 for all, and 2 for those that this step has never reached. */
+    public static native void trace(int javaSites, int natives, int step);
 
     /** The next site that was traced, or -1. */
     public static native int nextNoted();
 
-    public static native void arm(int site, int hit);
+    /** Adds a site to a spot. The thread pauses at the first spot whose sites it has hit so often. */
+    public static native void arm(int spot, int site, int hit);
+
+    /** Where it has paused since {@link #expectRivals}, or -1. */
+    public static native int pausedSpot();
+
+    public static native int pausedSite();
 
     public static native void disarm();
 
     /** As a site that was armed here does by itself. */
     public static native void pause();
 
-    public static native void expectRivals(int count, boolean needsSuspension, int quietLooks, long usualNs);
+    public static native void expectRivals(int count, boolean needsSuspension, long usualNs, boolean isCautious, boolean hasBystanders);
 
-    public static native void enlist(int rival, long budgetNs);
+    public static native void enlist(int rival);
 
     public static native void awaitTurn(int rival);
 
@@ -97,13 +109,22 @@ public final class Trap {
     /** Returns once the step is over, unless it finds a deadlock and aborts. */
     public static native void referee();
 
+    /** A thread is paused, and the library is still finding out whether its rival is blocked. */
+    static native boolean isPausing();
+
+    /** The CPU time of all other threads together, or -1 if one is awake. */
+    static native long cpuNanosIfAllSleep();
+
+    /** Whether each other thread that is ours or the framework's waits with no time limit. */
+    static native boolean allWaitForEver();
+
     /** Of this thread. */
     public static native long cpuNanos();
 
     /** Gives the class's {@code static native int victim(int)} a body. */
     public static native void bindVictim(Class<?> type);
 
-    private static native void bindTouch();
+    private static native void start();
 
     private static native void addLibrary(String name, int entries);
 

@@ -8,6 +8,8 @@ final class Watchdog extends Thread {
     private final Event alive = new Event("alive").encoded();
     private final Event stalled = new Event("stalled").encoded();
     private final int stallMs;
+    private long sleepersCpuNs = -1;
+    private boolean hasAsked;
 
     Watchdog(int stallMs) {
         super("arthook-watchdog");
@@ -21,22 +23,41 @@ final class Watchdog extends Thread {
 
     @Override
     public void run() {
-        // Beats are counted, not timed, so that a device that was asleep does not look hung.
-        for (int idleMs = 0; idleMs < stallMs; idleMs = progressed ? 0 : idleMs + BEAT_MS) {
-            progressed = false;
-            try {
-                Thread.sleep(BEAT_MS);
-            } catch (InterruptedException stopped) {
-                return;
-            }
-            alive.send();
+        String detail;
+        try {
+            detail = awaitHang();
+        } catch (InterruptedException stopped) {
+            return;
         }
         // Taking the stacks can itself block on the stuck thread, so the host is told first.
         stalled.send();
         StuckThreads stuck = new StuckThreads();
         Agent.endWithDump(stuck.firstTid(), new Event("end").with("outcome", "hung")
-                .with("detail", "no progress for " + stallMs / 1000.0 + " s")
+                .with("detail", detail)
                 .with("stack", stuck)
                 .with("aborts", true));
+    }
+
+    private String awaitHang() throws InterruptedException {
+        // Beats are counted, not timed, so that a device that was asleep does not look hung.
+        for (int idleMs = 0; idleMs < stallMs; idleMs = progressed ? 0 : idleMs + BEAT_MS) {
+            progressed = false;
+            if (idleMs == 0) hasAsked = false;
+            Thread.sleep(BEAT_MS);
+            alive.send();
+            if (progressed || !Trap.isLoaded()) continue;
+            if (Trap.isPausing()) progressed = true;
+            else if (isDeadlocked()) return "a deadlock: every thread waits, with no time limit";
+        }
+        return "no progress for " + stallMs / 1000.0 + " s";
+    }
+
+    /** Asking wakes a thread that does have a limit, so that is done once in a stall. */
+    private boolean isDeadlocked() {
+        long before = sleepersCpuNs;
+        sleepersCpuNs = Trap.cpuNanosIfAllSleep();
+        if (hasAsked || before < 0 || sleepersCpuNs != before) return false;
+        hasAsked = true;
+        return Trap.allWaitForEver();
     }
 }

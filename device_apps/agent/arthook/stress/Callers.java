@@ -1,6 +1,6 @@
 package arthook.stress;
 
-import arthook.Subject;
+import arthook.HookedVictim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -40,7 +40,7 @@ public final class Callers {
         private long call(int x) throws Throwable {
             for (int i = 0; i < GARBAGE_ARRAYS_PER_CALL; i++) garbage = new byte[GARBAGE_ARRAY_BYTES];
             enter();
-            long result = subject.call(x);
+            long result = hooked.call(x);
             inCall = false;
             return result;
         }
@@ -60,11 +60,11 @@ public final class Callers {
     private final int calls;
     private Runnable halfway;
     private Callable<Boolean> wantsMore = () -> false;
-    private volatile Subject subject;
+    private volatile HookedVictim hooked;
     private volatile boolean parked;
 
-    public Callers(Subject subject, int calls, int threadCount) {
-        this.subject = subject;
+    public Callers(HookedVictim hooked, int calls, int threadCount) {
+        this.hooked = hooked;
         this.calls = calls;
         for (int i = 0; i < threadCount; i++) threads.add(new Caller(i));
     }
@@ -93,12 +93,12 @@ public final class Callers {
         return false;
     }
 
-    Subject subject() {
-        return subject;
+    HookedVictim hooked() {
+        return hooked;
     }
 
-    void switchTo(Subject next) {
-        subject = next;
+    void switchTo(HookedVictim next) {
+        hooked = next;
     }
 
     /** Returns once no caller is inside a call. If one never leaves, the watchdog ends the run. */

@@ -2,7 +2,7 @@ package arthook.stress;
 
 import arthook.Context;
 import arthook.Heap;
-import arthook.Subject;
+import arthook.HookedVictim;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +13,7 @@ public final class Hammer extends Thread {
     /** ART logs a line for every GC that is asked for. */
     private static final long LEAST_REST_NS = 10_000_000;
     private static final int REFUSALS_BEFORE_PARKING = 2;
-    private static final int MOST_GCS_PER_MOVE = 4;
+    private static final int MAX_GCS_PER_MOVE = 4;
 
     private final Context context;
     private final String victim;
@@ -40,7 +40,7 @@ public final class Hammer extends Thread {
 
     /** False too once it is plain that they will not come. */
     boolean lacksMoves(int wanted) {
-        return moves < wanted && collections < MOST_GCS_PER_MOVE * wanted;
+        return moves < wanted && collections < MAX_GCS_PER_MOVE * wanted;
     }
 
     /** Stops, and reports what it did as evidence. */
@@ -68,16 +68,16 @@ public final class Hammer extends Thread {
     }
 
     private void collectOnce() throws Throwable {
-        if (needsFreshBallast && !callers.subject().hasBallast() && moves > movesAtLastLoad) reload();
-        Subject subject = callers.subject();
-        int before = subject.classAddress();
-        subject.dropBallast();
+        if (needsFreshBallast && !callers.hooked().hasBallast() && moves > movesAtLastLoad) reload();
+        HookedVictim hooked = callers.hooked();
+        int before = hooked.classAddress();
+        hooked.dropBallast();
         if (!collectAmidCalls()) {
             callers.park();
             Heap.collectOutsideCalls();
             callers.resume();
         }
-        if (subject.classAddress() != before) moves++;
+        if (hooked.classAddress() != before) moves++;
         if (collections++ == 0) firstCollection.release();
     }
 
@@ -92,7 +92,7 @@ public final class Hammer extends Thread {
     /** Ballast is finite, and only what is loaded after it can slide. */
     private void reload() throws Throwable {
         callers.park();
-        Subject next = new Subject(context, victim, BALLAST_SLICES);
+        HookedVictim next = new HookedVictim(context, victim, BALLAST_SLICES);
         next.install();
         next.call(1);
         callers.switchTo(next);

@@ -4,18 +4,18 @@ import arthook.Context;
 import arthook.Event;
 import arthook.Heap;
 import arthook.Scenario;
-import arthook.Subject;
+import arthook.HookedVictim;
 
 /** Calls through one hook from several threads, against the hammer unless it is switched off. */
 public final class HammerPhase implements Scenario {
     @Override
     public void run(Context context) throws Throwable {
         String victim = context.list("victims")[0];
-        Subject subject = new Subject(context, victim, Hammer.BALLAST_SLICES);
-        subject.install();
+        HookedVictim hooked = new HookedVictim(context, victim, Hammer.BALLAST_SLICES);
+        hooked.install();
         // A fault on this call is not the hammer's doing.
-        subject.call(1);
-        Callers callers = new Callers(subject, context.number("calls"), context.number("threads"));
+        hooked.call(1);
+        Callers callers = new Callers(hooked, context.number("calls"), context.number("threads"));
         Hammer hammer = context.flag("hammer") ? new Hammer(context, victim, callers) : null;
         int leastMoves = context.has("least_moves") ? context.number("least_moves") : 0;
         if (hammer != null) callers.goOnWhile(() -> hammer.lacksMoves(leastMoves));

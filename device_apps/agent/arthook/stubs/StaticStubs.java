@@ -9,7 +9,7 @@ import java.lang.reflect.Method;
 /** The two static methods of a target's own signature that a user of YAHFA or SandHook writes. */
 public final class StaticStubs {
     /** Most instructions name a register in 8 bits. */
-    private static final int MOST_WORDS = 250;
+    private static final int MAX_WORDS = 250;
 
     public final Method hook;
     public final Method backup;
@@ -25,7 +25,7 @@ public final class StaticStubs {
         }
         String parameters = letters.toString();
         char result = isMethod ? letter(((Method) target).getReturnType()) : 'V';
-        if (Code.words(parameters) > MOST_WORDS) throw new Unsupported("the adapter has no stub for so many parameters");
+        if (Code.words(parameters) > MAX_WORDS) throw new Unsupported("the adapter has no stub for so many parameters");
 
         OneClassDex dex = new OneClassDex(Object.class);
         writeHook(dex.method("hook", result + parameters, true, 3), result, parameters);

@@ -1,0 +1,27 @@
+package arthook.engine;
+
+/** One run of a workload. */
+public interface Round {
+    /** The engine's side of a round. */
+    interface Steps {
+        /** Runs the body of a watched step. False if the rest of the round could show nothing. */
+        boolean take(String step, Task body) throws Throwable;
+    }
+
+    /** Any rival but the GC, which the engine has. It is asked for before {@link #run}. */
+    Rival rival(String name) throws Throwable;
+
+    /** Takes the steps, checks the heap with a GC, and says what the threads saw. */
+    String run(Steps steps) throws Throwable;
+
+    /** Called on the rivals' threads after {@link #run}, where a lock that has been kept would stop it. */
+    void checkFromAnotherThread() throws Throwable;
+
+    /** The exception that explains a result which no order of the threads gives, or null. */
+    Throwable refusal();
+
+    /** Makes the next GC move what {@link #address} watches, whatever the collector. */
+    void dropBallast();
+
+    int address();
+}

@@ -1,0 +1,128 @@
+package arthook.engine;
+
+import arthook.Context;
+import arthook.Event;
+import arthook.Fault;
+import arthook.Probe;
+import arthook.Trap;
+import arthook.Unsupported;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Carries out survey orders: lists the sites that each step reaches, in order, with no rival. */
+final class Surveyor implements Round.Steps, Probe.Listener {
+    /** Bounds the trace of a long loop. As in trap.h. */
+    private static final int MAX_HITS_PER_SITE = 64;
+    private static final int MAX_NATIVE_HITS = 1 << 20;
+
+    private final Context context;
+    private final Workload[] workloads;
+    private final boolean[] isUnsupported;
+    private final List<String> steps = new ArrayList<>();
+    // Allocated ahead: a listener that allocated could start a GC inside a window.
+    private final int[] hits;
+    private final int[] trace;
+    private final boolean[] callsGc;
+    private Event ownGc;
+    private int length;
+    private boolean hasBreakpoints;
+    private final boolean usesTrap;
+    private SurveyOrder order;
+    private Round round;
+
+    Surveyor(Context context, Workload[] workloads) throws Throwable {
+        this.context = context;
+        this.workloads = workloads;
+        isUnsupported = new boolean[workloads.length];
+        hits = new int[context.number("sites") + Probe.AGENT_SITES];
+        trace = new int[hits.length * MAX_HITS_PER_SITE + (context.has("libraries") ? MAX_NATIVE_HITS : 0)];
+        callsGc = new boolean[hits.length];
+        for (String id : context.list("gc_sites")) callsGc[Integer.parseInt(id) + Probe.AGENT_SITES] = true;
+        hasBreakpoints = context.has("libraries") && allowsBreakpoints(() -> Trap.loadSites(context));
+        usesTrap = hasBreakpoints || context.flag("fields");
+    }
+
+    void carryOut(SurveyOrder next) throws Throwable {
+        order = next;
+        for (int workload = 0; workload < workloads.length; workload++) {
+            try {
+                for (int left = order.rounds; left > 0 && !isUnsupported[workload]; left--) {
+                    new Event("round").with("order", order.id).with("workload", workload).send();
+                    hasBreakpoints = hasBreakpoints && allowsBreakpoints(Trap::findLibraries);
+                    round = workloads[workload].newRound(order.steps);
+                    round.run(this);
+                }
+            } catch (Unsupported refused) {
+                stop();
+                isUnsupported[workload] = true;
+                new Event("unsupported").with("order", order.id).with("reason", refused.getMessage()).send();
+            }
+        }
+    }
+
+    void reportExemptions() {
+        for (int workload = 0; workload < workloads.length; workload++) {
+            for (String pair : context.list("pairs")) {
+                String[] stepAndRival = pair.split("/");
+                String reason = workloads[workload].exemption(stepAndRival[0], stepAndRival[1]);
+                if (reason == null) continue;
+                new Event("exempt").with("workload", workload).with("step", stepAndRival[0])
+                        .with("rival", stepAndRival[1]).with("reason", reason).send();
+            }
+        }
+    }
+
+    @Override
+    public boolean take(String step, Task body) throws Throwable {
+        if (!steps.contains(step)) steps.add(step);
+        ownGc = new Event("own-gc").with("order", order.id).with("step", step).withSlots("site");
+        Arrays.fill(hits, 0);
+        length = 0;
+        Probe.listen(this);
+        if (usesTrap) {
+            Trap.watch();
+            Trap.trace(hits.length, hasBreakpoints ? order.natives.ordinal() : 0, steps.indexOf(step));
+        }
+        body.run();
+        stop();
+        takeNoted();
+        if (length > trace.length) throw Fault.inconclusive("one step reaches too many native sites; use --skip");
+        new Event("traced").with("order", order.id).with("step", step).with("sites", Arrays.copyOf(trace, length)).send();
+        return true;
+    }
+
+    @Override
+    public void reached(int site) {
+        takeNoted();
+        if (hits[site + Probe.AGENT_SITES]++ < MAX_HITS_PER_SITE) note(site);
+        if (callsGc[site + Probe.AGENT_SITES]) {
+            // The build is about to call gc() itself, and gets the same ballast as our own GCs.
+            round.dropBallast();
+            ownGc.set(0, site).send();
+        }
+    }
+
+    private void stop() {
+        if (usesTrap) Trap.disarm();
+        Probe.listen(null);
+    }
+
+    private void takeNoted() {
+        for (int site; usesTrap && (site = Trap.nextNoted()) >= 0; ) note(site);
+    }
+
+    private void note(int site) {
+        if (length++ < trace.length) trace[length - 1] = site;
+    }
+
+    private static boolean allowsBreakpoints(Task need) throws Throwable {
+        try {
+            need.run();
+            return true;
+        } catch (Unsupported cannot) {
+            new Event("no-breakpoints").with("reason", cannot.getMessage()).send();
+            return false;
+        }
+    }
+}

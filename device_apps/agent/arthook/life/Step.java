@@ -1,0 +1,14 @@
+package arthook.life;
+
+import java.util.Locale;
+
+/** The steps in the life of a hook, as in scenarios/hook_life.py. */
+enum Step {
+    INSTALL, FIRST_CALL, CALL, THROW, WARM_CALL, SECOND_INSTALL, REMOVE;
+
+    final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    boolean changesHooks() {
+        return this == INSTALL || this == SECOND_INSTALL || this == REMOVE;
+    }
+}

@@ -1,0 +1,117 @@
+"""The sites of a build on one device, and which of them a sweep leaves out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from pytest_arthook.agent.target import Target
+from pytest_arthook.builds.build import Probes
+from pytest_arthook.builds.native_sites import NativeSites, native_sites
+from pytest_arthook.builds.site import Site
+from pytest_arthook.crashes.model import Crash, Frame
+from pytest_arthook.crashes.stack import bare_name
+from pytest_arthook.crashes.symbols import Symbols, build_id
+from pytest_arthook.engine.scope import SweepScope
+from pytest_arthook.results.places import OWN_SITES
+from pytest_arthook.results.rivals import Rival
+from pytest_arthook.toolchain.trap import trap_library
+
+# What a framework merely depends on: languages' runtimes, dexers and bytecode libraries.
+DEPENDENCIES = (
+    *("kotlin", "kotlinx", "androidx", "android.support", "org.jetbrains", "org.intellij"),
+    *("com.android.dx", "com.android.dex", "com.android.multidex", "com.google.dexmaker"),
+    *("org.objectweb.asm", "org.jf", "javassist", "net.bytebuddy"),
+    *("libc++_shared.so", "libgnustl_shared.so", "libstlport_shared.so"),
+)
+# Of a C++ runtime that is linked in, where symbols show it.
+_RUNTIME_FUNCTIONS = (
+    "std::",
+    "__cxa_",
+    "__cxxabiv1::",
+    "__gxx_",
+    "_Unwind_",
+    "libunwind::",
+    "__unw_",
+)
+CXX_RUNTIME = "the C++ runtime"
+# ART honours @CriticalNative from Android 8.
+FIRST_API_WITH_FIELD_SITES = 26
+
+
+@dataclass
+class SiteCatalog:
+    target: Target
+    scope: SweepScope
+
+    @cached_property
+    def has_trap(self) -> bool:
+        return trap_library(self.target.abi) is not None
+
+    @cached_property
+    def probes(self) -> Probes:
+        wants_fields = self.scope.rivals != (Rival.GC,) and self.target.build is not None
+        can = self.has_trap and self.target.device.api >= FIRST_API_WITH_FIELD_SITES
+        return Probes.ALL if wants_fields and can else Probes.GC
+
+    @cached_property
+    def libraries(self) -> list[Path]:
+        """Those that are to have breakpoints."""
+        return [each for each in self._shipped_libraries if not self._skipping(each.name)]
+
+    @cached_property
+    def native(self) -> NativeSites | None:
+        return native_sites(self.libraries) if self.libraries and self.has_trap else None
+
+    @cached_property
+    def java_sites(self) -> list[Site]:
+        return self.target.build.sites_of(self.probes) if self.target.build else []
+
+    @cached_property
+    def by_id(self) -> dict[int, Site]:
+        """Also those that are left out."""
+        every = (*OWN_SITES, *self.java_sites, *(self.native.sites if self.native else ()))
+        return {site.id: site for site in every}
+
+    @cached_property
+    def left_out(self) -> list[str]:
+        names = {self._leaving_out(site) for site in self.by_id.values()}
+        names |= {self._skipping(each.name) for each in self._shipped_libraries}
+        return sorted(filter(None, names))
+
+    def includes(self, site: Site) -> bool:
+        return self._leaving_out(site) is None
+
+    def named(self, ids: Iterable[int]) -> dict[int, Site]:
+        """Those that are not left out. Native ones have their function and line, where known."""
+        sites = [self.by_id[each] for each in ids if self.includes(self.by_id[each])]
+        return {site.id: site for site in (*sites, *self._with_sources(sites))}
+
+    def _with_sources(self, sites: list[Site]) -> list[Site]:
+        ids = {each.name: build_id(each) for each in self.libraries}
+        native = [site for site in sites if site.is_native]
+        frames = (Frame(x.library, pc=x.offset, build_id=ids[x.class_name]) for x in native)
+        # A library that is shipped unstripped has symbols of its own.
+        own = Symbols({each.parent for each in self.libraries}).resolve(
+            Crash("native", frames=tuple(frames))
+        )
+        resolved = self.target.symbols.resolve(own).frames
+        return [
+            replace(site, method=bare_name(frame), file=frame.file, line=frame.line)
+            for site, frame in zip(native, resolved, strict=True)
+            if frame.symbol
+        ]
+
+    @property
+    def _shipped_libraries(self) -> list[Path]:
+        return self.target.build.libraries(self.target.abi) if self.target.build else []
+
+    def _leaving_out(self, site: Site) -> str | None:
+        if site.is_native:
+            return CXX_RUNTIME if site.method.startswith(_RUNTIME_FUNCTIONS) else None
+        return None if site in OWN_SITES else self._skipping(site.class_name)
+
+    def _skipping(self, name: str) -> str | None:
+        prefixes = (each.strip().removesuffix("*").rstrip(".") for each in self.scope.skip)
+        dotted = f"{name}.".replace("$", ".")
+        return next((x for x in (*prefixes, *DEPENDENCIES) if dotted.startswith(f"{x}.")), None)

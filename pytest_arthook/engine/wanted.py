@@ -1,0 +1,181 @@
+"""Says, from the survey in the ledger, which pauses a sweep wants, in the order of the code."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from itertools import pairwise, takewhile
+from operator import and_
+
+from pytest_arthook.builds.site import Site
+from pytest_arthook.engine.ledger import Exemption, Ledger, Rounds, Trace
+from pytest_arthook.engine.scope import SweepScope
+from pytest_arthook.engine.twins import twin_families
+from pytest_arthook.results.pauses import Line, Pause, Section, Spot
+from pytest_arthook.results.rivals import Action, Stage
+from pytest_arthook.results.workloads import Step, Workload
+
+# Each spot that a trace came to, in order, with the last Java site before it.
+_Spots = dict[Spot, Site | None]
+
+
+@dataclass
+class _Path:
+    """The traces of one step of one workload."""
+
+    traces: dict[Rounds, list[_Spots]] = field(default_factory=lambda: {x: [] for x in Rounds})
+
+    @cached_property
+    def counts(self) -> Counter[Site]:
+        """The hits that every usual round has."""
+        return reduce(and_, (Counter(x.site for x in y) for y in self.traces[Rounds.USUAL]))
+
+    @cached_property
+    def steady(self) -> list[Spot]:
+        return [x for x in self.traces[Rounds.USUAL][-1] if x.hit <= self.counts[x.site]]
+
+    @cached_property
+    def later(self) -> _Spots:
+        traces = (*reversed(self.traces[Rounds.USUAL]), *self.traces[Rounds.FURTHER])
+        return {spot: entry for trace in traces for spot, entry in trace.items()}
+
+
+def wanted_pauses(ledger: Ledger, scope: SweepScope, java_sites: Iterable[Site]) -> list[Pause]:
+    """Those of one section are together, and those at one spot are side by side."""
+    families = twin_families(ledger.of(Trace), java_sites)
+    paths = _paths(ledger.of(Trace), {twin: each[0] for each in families for twin in each})
+    twins = {each[0]: each[1:] for each in families}
+    sections: dict[Section, list[Pause]] = {}
+    for lines in _lines(ledger, scope, paths).values():
+        for line, spots in _spots_by_line(lines, paths):
+            path = paths[line.workload, line.step]
+            sections.setdefault(line.section, []).extend(
+                Pause(
+                    line,
+                    *spot,
+                    is_rare=not line.is_first_round and spot.hit > path.counts[spot.site],
+                    twins=twins.get(spot.site, ()),
+                    entered_from=path.later.get(spot) if spot.site.is_native else None,
+                )
+                for spot in spots
+            )
+    names = [each.name for each in scope.workloads]
+    in_order = sorted(
+        sections, key=lambda x: (scope.rivals.index(x.rival), names.index(x.workload))
+    )
+    return [pause for each in in_order for pause in _in_code_order(sections[each], paths)]
+
+
+def _paths(
+    traces: Iterable[Trace], first_twins: Mapping[Site, Site]
+) -> dict[tuple[Workload, Step], _Path]:
+    paths: dict[tuple[Workload, Step], _Path] = {}
+    for trace in traces:
+        hits, entry, spots = Counter[Site](), None, _Spots()
+        for site in (first_twins.get(each, each) for each in trace.sites):
+            hits[site] += 1
+            spots[Spot(site, hits[site])] = entry
+            entry = entry if site.pauses_natively else site
+        paths.setdefault((trace.workload, trace.step), _Path()).traces[trace.rounds].append(spots)
+    return {key: path for key, path in paths.items() if path.traces[Rounds.USUAL]}
+
+
+def _lines(
+    ledger: Ledger, scope: SweepScope, paths: Mapping[tuple[Workload, Step], _Path]
+) -> dict[tuple[Action, Stage], list[Line]]:
+    """Each workload's main step comes before its variants."""
+    exempt = {(x.workload, x.step, x.action) for x in ledger.of(Exemption)}
+    lines: dict[tuple[Action, Stage], list[Line]] = {}
+    for workload in (x for x in scope.workloads if (x, None, None) not in exempt):
+        for step, action in sorted(scope.pairs, key=lambda pair: not pair[0].is_main):
+            if (workload, step) in paths and (workload, step, action) not in exempt:
+                lines.setdefault((action, step.stage), []).append(Line(workload, step, action))
+    return lines
+
+
+def _spots_by_line(
+    lines: Sequence[Line], paths: Mapping[tuple[Workload, Step], _Path]
+) -> Iterator[tuple[Line, list[Spot]]]:
+    """For the lines of one action in one stage. Every site that any of them reaches is wanted."""
+    taken: list[list[Site]] = []
+    covered = {spot for line in lines for spot in paths[line.workload, line.step].steady}
+    for line in lines:
+        path, is_gc = paths[line.workload, line.step], line.action is Action.GC
+        sites = list(dict.fromkeys(spot.site for spot in path.steady))
+        # What a GC moves differs by workload, and two steps with one path can differ in a guard.
+        is_whole = is_gc and (line.step.is_main or line.workload is lines[0].workload)
+        new = set(sites[0 if is_whole else _longest_shared_start(sites, taken) :])
+        taken.append(sites)
+        if line.action is Action.HOOK_MANY:
+            yield line, [spot for spot in _after_unlocks(path.steady) if spot.site in new]
+            continue
+        rare = [spot for spot in path.later if spot.hit <= 2 and spot not in covered]
+        covered.update(rare)
+        spots = [spot for spot in _ends_of_loops(path.steady) if spot.site in new] + rare
+        # ART cannot suspend a thread at a field, so no GC can fall there.
+        yield line, [spot for spot in spots if not (is_gc and spot.site.is_access)]
+        if is_gc and path.traces[Rounds.FIRST]:
+            yield Line(line.workload, line.step, line.action, True), _of_the_first_round(path)
+
+
+def _longest_shared_start(sites: Sequence[Site], others: Iterable[Sequence[Site]]) -> int:
+    pairs = (zip(sites, other, strict=False) for other in others)
+    return max((len(list(takewhile(lambda x: x[0] == x[1], each))) for each in pairs), default=0)
+
+
+def _ends_of_loops(spots: Sequence[Spot]) -> list[Spot]:
+    """Each site's first two hits and its last: a loop's other rounds are like the second."""
+    last = dict(spots)
+    return [spot for spot in spots if spot.hit in (1, 2, last[spot.site])]
+
+
+def _after_unlocks(spots: Sequence[Spot]) -> list[Spot]:
+    """Here a pointer into a table can have outlived the lock that kept the table from growing."""
+    sites = dict.fromkeys(spot.site for spot in spots)
+    unlocks = {site for site in sites if site.releases_lock}
+    # In native code the unlock is often several calls down.
+    while callers := _callers(sites.keys() - unlocks, unlocks):
+        unlocks |= callers
+    after: dict[Site, Spot] = {}
+    waiting: set[object] = set()
+    for spot in spots:
+        site = spot.site
+        # A hook that suspends the VM is blocked at a field, so the next call is wanted too.
+        body = site.class_name, site.method, site.function
+        if (body, site.is_access) in waiting:
+            waiting.remove((body, site.is_access))
+            after[site] = spot
+        if site in unlocks:
+            waiting |= {(body, True), (body, False)}
+    return list(after.values())
+
+
+def _callers(sites: Iterable[Site], of: Iterable[Site]) -> set[Site]:
+    functions = {(site.library, site.function) for site in of if site.is_native}
+    return {site for site in sites if (site.library, site.callee) in functions}
+
+
+def _of_the_first_round(path: _Path) -> list[Spot]:
+    """Each costs a process, so a first round that only adds to the path is paused where it adds."""
+    first = [spot for spot in path.traces[Rounds.FIRST][0] if not spot.site.pauses_natively]
+    rest = (spot.site for spot in first)
+    only_adds = all(x.site in rest for x in path.steady if not x.site.pauses_natively)
+    return [spot for spot in _ends_of_loops(first) if not (only_adds and spot.site in path.counts)]
+
+
+def _in_code_order(
+    pauses: Sequence[Pause], paths: Mapping[tuple[Workload, Step], _Path]
+) -> list[Pause]:
+    """A spot that is new to the order goes after the one before it in its trace."""
+    following: dict[Spot | None, Spot | None] = {None: None}
+    for key in dict.fromkeys((x.line.workload, x.line.step) for x in pauses):
+        traces = paths[key].traces
+        for trace in (*traces[Rounds.USUAL], *traces[Rounds.FURTHER], *traces[Rounds.FIRST]):
+            for before, spot in pairwise([None, *trace]):
+                if spot not in following:
+                    following[spot], following[before] = following[before], spot
+    places: dict[Spot | None, int] = {}
+    spot = following[None]
+    while spot is not None:
+        places[spot], spot = len(places), following[spot]
+    return sorted(pauses, key=lambda each: places[Spot(each.site, each.hit)])

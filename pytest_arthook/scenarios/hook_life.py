@@ -1,0 +1,36 @@
+"""The built-in workload: the life of a hook on a victim, as in arthook.life."""
+
+from collections.abc import Sequence
+
+from pytest_arthook.agent.victims import has_references, victim_classes
+from pytest_arthook.core.registry import Registry
+from pytest_arthook.results.rivals import Stage
+from pytest_arthook.results.workloads import Step, Workload
+
+INSTALL = Step("install", Stage.INSTALL, "while installing a hook on", is_main=True)
+CALL = Step("call", Stage.CALL, "in a hooked call of", is_main=True)
+REMOVE = Step("remove", Stage.REMOVE, "while removing the hook from", is_main=True)
+STEPS = (
+    INSTALL,
+    Step("first-call", Stage.CALL, "in the first hooked call of"),
+    CALL,
+    # A rival's own call would throw too.
+    Step("throw", Stage.CALL, "in a throwing call of", meets_only_gc=True),
+    Step("warm-call", Stage.CALL, "in a later hooked call of", is_slow=True),
+    Step("second-install", Stage.INSTALL, "while installing a second hook on", is_branch=True),
+    REMOVE,
+)
+
+
+def hook_lives(registry: Registry, victims: Sequence[str]) -> tuple[Workload, ...]:
+    return tuple(
+        Workload(
+            name,
+            f"the {name} victim",
+            "arthook.life.HookLife",
+            java_class,
+            STEPS,
+            has_references(registry, name),
+        )
+        for name, java_class in zip(victims, victim_classes(registry, victims), strict=True)
+    )

@@ -1,0 +1,82 @@
+"""Makes the one pause that a replay line names."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pytest_arthook.agent.target import Target
+from pytest_arthook.builds.site import Site
+from pytest_arthook.core.errors import UsageError
+from pytest_arthook.engine.catalog import SiteCatalog
+from pytest_arthook.engine.exploration import Exploration
+from pytest_arthook.engine.ledger import Exemption, Trace
+from pytest_arthook.engine.scope import SweepScope
+from pytest_arthook.engine.twins import twin_families
+from pytest_arthook.results.pauses import Line, Pause
+from pytest_arthook.results.result import Result
+from pytest_arthook.results.rivals import Action
+from pytest_arthook.scenarios.sweep import explore
+
+_KEY = re.compile(r"([a-z-]+):(.+):([1-9][0-9]{0,8})(?:@(\w+))?")
+_UNMARKED = (
+    "nothing failed, but a site with no @MARK may be another place in this build than in the one "
+    "that it was copied from. Take a newer replay line, or sweep the build"
+)
+
+
+def replay_site(target: Target, scope: SweepScope, key: str) -> Result:
+    def choose(exploration: Exploration, wanted: list[Pause]) -> list[Pause]:
+        ledger = exploration.ledger
+        exempt = {(each.step, each.action) for each in ledger.of(Exemption)}
+        lines = [Line(workload, step, x) for x in actions if (step, x) not in exempt]
+        # The key does not say whether it was a process's first hook.
+        lines += (x.line for x in wanted if x.line.is_first_round and _is_at(x, site, step.name))
+        families = twin_families(ledger.of(Trace), catalog.java_sites)
+        twins = tuple(twin for each in families if site in each for twin in each if twin != site)
+        return [Pause(line, site, int(hit), twins=twins) for line in dict.fromkeys(lines)]
+
+    workload, parts = scope.workloads[0], _KEY.fullmatch(key.strip())
+    name, site_name, hit, mark = parts.groups() if parts else ("", "", "", "")
+    pairs = [(step, action) for step, action in scope.pairs if step.name == name]
+    if not pairs:
+        raise _no_such_site(key)
+    step, actions = pairs[0][0], [action for _, action in pairs]
+    scope = replace(scope, workloads=(workload,), stages=(step.stage,), stop_at_fault=True)
+    catalog = SiteCatalog(target, scope)
+    site = _named(catalog, find_site(catalog.by_id.values(), site_name, mark, key))
+    if site.is_access and Action.GC in actions:
+        raise _no_such_site(key)
+    result, _ = explore(catalog, choose)
+    result.scope.is_narrowed = True
+    if not (mark or result.findings):
+        result.doubt(_UNMARKED)
+    return result
+
+
+def find_site(sites: Iterable[Site], name: str, mark: str | None, key: str) -> Site:
+    """A Java site's id changes with any edit above it, so there the mark alone counts."""
+    found = [
+        site
+        for site in sites
+        if (site.name == name or (mark and not site.is_native)) and mark in (site.mark, None)
+    ]
+    if len(found) == 1:
+        return found[0]
+    if mark:
+        raise UsageError(
+            f"this build does not have the place that {key!r} stands for, as its code there has "
+            "changed. That does not show that the fault is gone: use `arthook compare` for that"
+        )
+    raise _no_such_site(key)
+
+
+def _named(catalog: SiteCatalog, site: Site) -> Site:
+    return catalog.named([site.id]).get(site.id, site)
+
+
+def _is_at(pause: Pause, site: Site, step: str) -> bool:
+    return pause.site == site and pause.line.step.name == step
+
+
+def _no_such_site(key: str) -> UsageError:
+    return UsageError(f"{key!r} is no site of this build; copy it from a finding's replay line")

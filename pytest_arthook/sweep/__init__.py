@@ -1,1 +1,0 @@
-"""Traces the life of a hook, plans the probes, arms them, and finds the windows."""
