@@ -1,5 +1,7 @@
 """An event of any length arrives whole, and none of it is taken for the build's output."""
 
+import pytest
+
 from pytest_arthook.agent.runner import launch_agent
 from pytest_arthook.api.session import open_target
 from pytest_arthook.builds.programs import compile_program
@@ -16,6 +18,7 @@ public class Wordy implements arthook.Scenario {
 """
 
 
+@pytest.mark.lab
 def test_an_event_of_over_a_mebibyte(tmp_path):
     (tmp_path / "Wordy.java").write_text(SOURCE)
 

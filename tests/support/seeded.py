@@ -11,6 +11,7 @@ INVOKE = "return method.invoke(receiver, arguments);"
 HOLD = "CallGuard.GUARD.hold();"
 RELEASE = "CallGuard.GUARD.release();"
 FIELDS = "private final long handle;"
+DISABLE = "Art.redirect(handle, false);"
 DISPATCH = "jobject result = (*env)->CallObjectMethod(env, hook->hooked"
 BOX = "const struct Box* box = box_for(letter);"
 C_FIELDS = "static jclass object_type;"
@@ -55,6 +56,22 @@ def guarded_only(condition, counter):
         RELEASE: f"if (guarded) {RELEASE}",
     }
     return framework("fixed", Backup=edits)
+
+
+def crossed_locks(takes_the_second):
+    """A call holds one lock and then wants another, and an unhook takes them the other way."""
+    lock = "final Lock {} = new ReentrantLock();"
+    edits = {
+        "import java.lang.reflect.Proxy;": "import java.lang.reflect.Proxy;"
+        "import java.util.concurrent.locks.*;",
+        FIELDS: FIELDS + lock.format("first") + lock.format("second"),
+        RETURN: f"""first.lock();
+            try {{ {RETURN} }}
+            finally {{ if ({takes_the_second}) second.unlock(); first.unlock(); }}""",
+        DISABLE: f"second.lock(); first.lock(); {DISABLE} first.unlock(); second.unlock();",
+        "void enable(": "boolean locksSecond() { second.lock(); return true; } void enable(",
+    }
+    return framework("rooted", Hooked=edits)
 
 
 def _raw(victim, place, **edits):

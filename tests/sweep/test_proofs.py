@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.frameworks import framework, patched
-from tests.support.seeded import CURRENT, FIELDS
+from tests.support.seeded import CURRENT, DISABLE, FIELDS
 
 LAB = ("--device=lab", "--json")
 CALLS = ("--victim=static", "--stage=call")
@@ -23,7 +23,6 @@ PAIRS = [
     ("repro-grace", "blocked-grace", CAUGHT["blocked-grace"][0], "not-fixed"),
 ]
 ENABLE = "hooked.enable(listener);"
-DISABLE = "Art.redirect(handle, false);"
 slow = pytest.mark.slow
 
 
