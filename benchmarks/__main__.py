@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, jobs, labs, probes, pytest_runs, verdicts
+from benchmarks import growth, jobs, labs, probes, pytest_runs, released, verdicts
 from pytest_arthook.core.errors import ArthookError
 
 PARTS = {
@@ -26,6 +26,9 @@ PARTS = {
             jobs.two_labs,
             jobs.counts,
             labs.boot_image,
+            released.sample_check,
+            released.lsplant_check,
+            released.deadlock,
         ),
     )
 }
