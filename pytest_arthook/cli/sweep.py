@@ -17,7 +17,7 @@ def command(
     build: options.BuildSource,
     site: Annotated[
         str | None,
-        typer.Option(metavar="STEP:ID:HIT", help="Arm only this probe, as a replay does."),
+        typer.Option(metavar="STEP:ID:HIT@MARK", help="Arm only this probe, as a replay does."),
     ] = None,
     as_json: options.AsJson = False,
     **given: Any,
