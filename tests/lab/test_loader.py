@@ -114,7 +114,6 @@ def test_a_build_that_does_without_libart_passes(project):
 
 
 @pytest.mark.parametrize("abi", TARGETS)
-@pytest.mark.no_lab
 def test_the_trap_library_imports_only_what_bionic_has(abi):
     imports, lab = read_library(trap_library(abi)).imports, image(LABS["lab"])
     offered = [read_library(lab / "system/lib64" / x).exports for x in ("libc.so", "libdl.so")]
