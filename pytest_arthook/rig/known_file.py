@@ -72,9 +72,12 @@ def _load(path: Path) -> dict[str, Any]:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path} is over {MAX_BYTES:,} bytes, so no known-findings file")
         content = json.loads(path.read_bytes())
-        if str(content["version"]) not in ("1", str(FORMAT_VERSION)):
+        if (version := str(content["version"]).removesuffix(".0")) not in (
+            "1",
+            str(FORMAT_VERSION),
+        ):
             raise UsageError(f"{path} has format {content['version']!r}; upgrade pytest-arthook")
-        for entry in content["findings"] if str(content["version"]) == "1" else ():
+        for entry in content["findings"] if version == "1" else ():
             # In format 1 this could only be a remark.
             if "window" in entry:
                 entry["remark on window"] = entry.pop("window")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.frameworks import framework
-from tests.support.project import EMPTY_STRESS_TEST
+from tests.support.project import EMPTY_STRESS_TEST, ROOT
 from tests.support.seeded import INVOKE
 
 LAB = "--device=lab"
@@ -21,10 +21,11 @@ ONLY_UNDER_THE_HAMMER = """if (Thread.currentThread().getName().contains("caller
 
 @pytest.fixture
 def known(project):
-    words = ("--known=known.json", "--update-known", "--victim=static", "--stage=call")
-    assert project.arthook("sweep", "sample:repro", LAB, *words).status == 0
+    """The repro's window in a call of the static victim, as `--update-known` writes it."""
+    stored = json.loads((ROOT / "tests/released/data/known-findings-2.json").read_text())
+    [entry] = [x for x in stored["findings"] if x.get("window", {}).get("victim") == "static"]
     project.write("test_it.py", EMPTY_STRESS_TEST.replace("stress", "stress(calls=10)"))
-    return project.path / "known.json"
+    return project.write("known.json", json.dumps({**stored, "findings": [entry]}))
 
 
 @pytest.mark.usefixtures("known")

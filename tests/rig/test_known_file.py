@@ -34,6 +34,13 @@ def test_format_1_however_it_is_saved(path, encoding):
     assert read_known(path) == {Key(**OLD)}
 
 
+@pytest.mark.parametrize("version", [2, "2", 2.0])
+def test_the_version_however_it_is_typed(path, version):
+    path.write_text(json.dumps({**FILE, "version": version}))
+
+    assert read_known(path) == {Key(**OLD)}
+
+
 def test_an_entry_pasted_with_other_spaces_matches_and_can_vanish(path):
     path.write_text(json.dumps({**FILE, "findings": [{**OLD, "signature": "SIGSEGV\xa0in é "}]}))
     assert read_known(path) == {Key(**OLD)}
