@@ -11,7 +11,7 @@ import java.lang.reflect.Method;
 public final class Deoptimising extends Cases {
     /** The JIT inlines only as it compiles a method for the second time. */
     private static final int CALLS_TO_INLINE = 400_000;
-    private static final int MOST_CALLS_TO_COMPILE = 2_000_000;
+    private static final int MAX_CALLS_TO_COMPILE = 2_000_000;
     /** Past the JIT's highest threshold. */
     private static final int CALLS_AFTERWARDS = 70_000;
 
@@ -62,7 +62,7 @@ public final class Deoptimising extends Cases {
         Jit jit = new Jit();
         Method caller = own("inliner");
         Object[] one = {1};
-        for (int i = 0; i < CALLS_TO_INLINE || i < MOST_CALLS_TO_COMPILE && !jit.hasCompiled(caller); i++) {
+        for (int i = 0; i < CALLS_TO_INLINE || i < MAX_CALLS_TO_COMPILE && !jit.hasCompiled(caller); i++) {
             caller.invoke(null, one);
             context.progress();
         }

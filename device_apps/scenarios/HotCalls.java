@@ -11,7 +11,7 @@ import java.lang.reflect.Method;
 public final class HotCalls implements Scenario {
     private static final int BATCH = 1000;
     /** The JIT's threshold is at most 65,535, and it compiles a method a second time, inlining more. */
-    private static final int MOST_CALLS_TO_COMPILE = 1_000_000;
+    private static final int MAX_CALLS_TO_COMPILE = 1_000_000;
     private static final int CALLS_ONCE_COMPILED = 300_000;
 
     private interface Call {
@@ -46,7 +46,7 @@ public final class HotCalls implements Scenario {
         context.runCase("hooked once it is compiled", () -> {
             // Through reflection, so that no compiled caller has a copy of it from before the hook.
             Method victim = own("warmVictim");
-            for (int x = 0; x < MOST_CALLS_TO_COMPILE && !jit.hasCompiled(victim); x++) {
+            for (int x = 0; x < MAX_CALLS_TO_COMPILE && !jit.hasCompiled(victim); x++) {
                 victim.invoke(null, x);
                 context.progress();
             }
@@ -62,7 +62,7 @@ public final class HotCalls implements Scenario {
         context.hook(victim, recorder);
         int calls = 0;
         try {
-            while (calls < MOST_CALLS_TO_COMPILE && !jit.hasCompiled(caller)) calls = batch(call, recorder, calls);
+            while (calls < MAX_CALLS_TO_COMPILE && !jit.hasCompiled(caller)) calls = batch(call, recorder, calls);
             if (!jit.hasCompiled(caller)) throw new Unsupported("the JIT never compiled the caller");
             for (int end = calls + CALLS_ONCE_COMPILED; calls < end; ) calls = batch(call, recorder, calls);
         } finally {

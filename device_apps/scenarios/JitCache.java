@@ -16,12 +16,12 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The JIT frees the code that is no method's entry point, which a hooked method's old code no longer is. */
 public final class JitCache implements Scenario {
-    private static final int MOST_CALLS_TO_COMPILE = 1_000_000;
+    private static final int MAX_CALLS_TO_COMPILE = 1_000_000;
     /** The JIT compiles a method a second time, and treats that code differently. */
     private static final int CALLS_TO_OPTIMISE = 300_000;
     /** Past the JIT's highest threshold. */
     private static final int ROUNDS_TO_HEAT = 70_000;
-    private static final int MOST_WAITS = 2000;
+    private static final int MAX_WAITS = 2000;
     private static final long WAIT_NS = 1_000_000;
 
     /** A method's compiled code. ART never changes that, so other bytes in its place show that it was freed. */
@@ -87,7 +87,7 @@ public final class JitCache implements Scenario {
     private Method compiled(String name, int leastCalls) throws Exception {
         Method method = JitCache.class.getDeclaredMethod(name, int.class);
         Object[] one = {1};
-        for (int i = 0; i < leastCalls || i < MOST_CALLS_TO_COMPILE && !jit.hasCompiled(method); i++) {
+        for (int i = 0; i < leastCalls || i < MAX_CALLS_TO_COMPILE && !jit.hasCompiled(method); i++) {
             method.invoke(null, one);
             context.progress();
         }
@@ -97,7 +97,7 @@ public final class JitCache implements Scenario {
 
     /** Returns where its code begins. */
     private long compile(Object owner, Method filler) throws Exception {
-        for (int waits = 0; waits < MOST_WAITS; waits++) {
+        for (int waits = 0; waits < MAX_WAITS; waits++) {
             filler.invoke(owner, waits, waits == 0 ? ROUNDS_TO_HEAT : 1);
             LockSupport.parkNanos(WAIT_NS * (1 + waits / 100));
             context.progress();

@@ -22,8 +22,8 @@ public final class Soak extends Cases {
     private static final int CALLS_PER_ROUND = 10_000;
     private static final int CYCLES_PER_ROUND = 60;
     /** Less than the smallest block that malloc gives. */
-    private static final int MOST_BYTES_PER_CALL = 12;
-    private static final int MOST_BYTES_PER_CYCLE = 2048;
+    private static final int MAX_BYTES_PER_CALL = 12;
+    private static final int MAX_BYTES_PER_CYCLE = 2048;
     private static final int WATCHED_CALLS = 200;
 
     private final List<WeakReference<Object>> watched = new ArrayList<>();
@@ -51,7 +51,7 @@ public final class Soak extends Cases {
 
     private void manyCalls() throws Throwable {
         Recorder recorder = record(own("echo"));
-        expectNoGrowth("call", CALLS_PER_ROUND, MOST_BYTES_PER_CALL, () -> {
+        expectNoGrowth("call", CALLS_PER_ROUND, MAX_BYTES_PER_CALL, () -> {
             Object sent = new Object();
             expect("the result", echo("first", sent), sent);
         });
@@ -78,7 +78,7 @@ public final class Soak extends Cases {
     }
 
     private void manyCycles() throws Throwable {
-        expectNoGrowth("cycle", CYCLES_PER_ROUND, MOST_BYTES_PER_CYCLE, () -> {
+        expectNoGrowth("cycle", CYCLES_PER_ROUND, MAX_BYTES_PER_CYCLE, () -> {
             Callback callback = watch(adding(10));
             Hook hook = context.hook(own("cycled"), callback);
             expect("hooked", cycled(1), 11);

@@ -15,10 +15,10 @@ from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import HAMMER, MOVING_GC, Result, Scope
 
 # The victim's argument is a Java int.
-MOST_CALLS = 2**31 - 1
-MOST_THREADS = 64
+MAX_CALLS = 2**31 - 1
+MAX_THREADS = 64
 # The calls go on past their number until the class has moved so often.
-LEAST_MOVES = 10
+MIN_MOVES = 10
 TRIES_TO_RECUR = 2
 CALLS_OF_OTHER_VICTIMS = 1000
 
@@ -31,7 +31,7 @@ class Load:
     hammer: bool = True
 
     def __post_init__(self) -> None:
-        for name, most in (("calls", MOST_CALLS), ("threads", MOST_THREADS)):
+        for name, most in (("calls", MAX_CALLS), ("threads", MAX_THREADS)):
             value = getattr(self, name)
             if type(value) is not int or not 1 <= value <= most:
                 raise UsageError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
@@ -51,7 +51,7 @@ def run_load(target: Target, load: Load) -> Execution:
             "calls": load.calls,
             "threads": load.threads,
             "hammer": load.hammer,
-            "least_moves": LEAST_MOVES,
+            "least_moves": MIN_MOVES,
         },
     )
 
@@ -118,8 +118,8 @@ def _add_evidence(result: Result, load: Load, seen: dict[str, int | str]) -> Non
             result.evidence[name] = int(result.evidence[name]) + int(seen[name])
     if load.hammer:
         result.evidence["hammer_runs"] = int(result.evidence.get("hammer_runs", 0)) + 1
-        if moves < LEAST_MOVES:
-            result.doubt(f"the hammer moved the class {moves} times, not {LEAST_MOVES}: {load}")
+        if moves < MIN_MOVES:
+            result.doubt(f"the hammer moved the class {moves} times, not {MIN_MOVES}: {load}")
 
 
 def _fell_into_a_window(ending: Ending, result: Result, again: Callable[[], Ending]) -> bool:

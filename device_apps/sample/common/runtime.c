@@ -5,7 +5,7 @@ typedef struct { uint32_t type, flags; uint64_t offset, address, physical, store
 typedef struct { uintptr_t base; const char* path; const Segment* segments; uint16_t count; } Module;
 typedef struct { uint32_t name; uint8_t info, other; uint16_t section; uint64_t value, size; } Symbol;
 enum { PT_DYNAMIC = 2, DT_STRTAB = 5, DT_SYMTAB = 6, DT_GNU_HASH = 0x6ffffef5 };
-enum { MOST_THREAD_WORDS = 512, ASKS_BEFORE_VISIBLE = 128 };
+enum { MAX_THREAD_WORDS = 512, ASKS_BEFORE_VISIBLE = 128 };
 #ifdef __x86_64__
 enum { CLASSES_WAIT = 0 };
 #else
@@ -100,7 +100,7 @@ void find_entry_points(JNIEnv* env, const void* of_abstract_method, void** inter
   const void* wanted = of_abstract_method;
   if (!is_in_libart(wanted)) wanted = behind_boot_trampoline(thread, wanted);
   void* nearest = NULL;
-  for (void* const* word = thread; word < thread + MOST_THREAD_WORDS; word++) {
+  for (void* const* word = thread; word < thread + MAX_THREAD_WORDS; word++) {
     if (*word == wanted) {
       *interpreter = *word;
       *generic_jni = is_in_libart(nearest) ? nearest : NULL;

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 public final class Hammer extends Thread {
     public static final int BALLAST_SLICES = 8;
     /** ART logs a line for every GC that is asked for. */
-    private static final long LEAST_REST_NS = 10_000_000;
+    private static final long MIN_REST_NS = 10_000_000;
     private static final int REFUSALS_BEFORE_PARKING = 2;
     private static final int MAX_GCS_PER_MOVE = 4;
 
@@ -60,7 +60,7 @@ public final class Hammer extends Thread {
                 long start = System.nanoTime();
                 collectOnce();
                 // A guarded call waits for a running GC, so calls that are owed get half of the time.
-                restNs = Math.max(LEAST_REST_NS, callers.oweCalls() ? System.nanoTime() - start : 0);
+                restNs = Math.max(MIN_REST_NS, callers.oweCalls() ? System.nanoTime() - start : 0);
             } while (!stopped.await(restNs, TimeUnit.NANOSECONDS));
         } catch (Throwable thrown) {
             getUncaughtExceptionHandler().uncaughtException(this, thrown);
