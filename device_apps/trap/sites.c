@@ -6,7 +6,7 @@ enum { MAX_NOTED = 1 << 22, MAX_ARMED = 1 << 16 };
 enum { NO_NATIVES, ALL_NATIVES, UNSEEN_NATIVES };
 
 Thread watched;
-static int *noted, noted_count, taken_count, is_tracing;
+static int *noted, *noted_count, taken_count, is_tracing;
 // By Java site. Native ones are counted with their breakpoints.
 static uint8_t* field_hits;
 static int java_sites;
@@ -16,7 +16,7 @@ static struct { int spot, site; } armed[MAX_ARMED];
 static int hits_left[MAX_ARMED], armed_count, paused_spot, paused_site;
 
 void reached(int site) {
-  if (is_tracing && noted_count < MAX_NOTED) noted[noted_count++] = site;
+  if (is_tracing && *noted_count < MAX_NOTED) noted[(*noted_count)++] = site;
   int came_to = -1;
   for (int i = 0; i < armed_count && came_to < 0; i++) {
     if (armed[i].site == site && --hits_left[armed[i].spot] == 0) came_to = armed[i].spot;
@@ -40,15 +40,16 @@ static void touch(jint site) {
 
 NATIVE(void, watch) { watched = current_thread(env); }
 
-NATIVE(void, trace, jint sites, jint natives, jint step) {
+NATIVE(void, trace, jint sites, jint natives, jint step, jobject count) {
   if (!noted) noted = allocate(MAX_NOTED * sizeof *noted), field_hits = allocate(java_sites = sites);
   for (int site = 0; site < java_sites; site++) field_hits[site] = 0;
-  noted_count = taken_count = 0;
+  noted_count = (*env)->GetDirectBufferAddress(env, count);
+  *noted_count = taken_count = 0;
   is_tracing = 1;
   if (natives != NO_NATIVES) plant_all(1 << step % 8, natives == UNSEEN_NATIVES);
 }
 
-NATIVE(jint, nextNoted) { return taken_count < noted_count ? noted[taken_count++] : -1; }
+NATIVE(jint, nextNoted) { return taken_count < *noted_count ? noted[taken_count++] : -1; }
 
 NATIVE(void, arm, jint spot, jint site, jint hit) {
   if (armed_count == MAX_ARMED) return;

@@ -1,6 +1,7 @@
 package arthook;
 
 import dalvik.annotation.optimization.CriticalNative;
+import java.nio.ByteBuffer;
 
 /** The agent's native half, which is in device_apps/trap. It exists for 64-bit processes only. */
 public final class Trap {
@@ -70,8 +71,11 @@ public final class Trap {
     /** Makes this the thread whose sites count. */
     public static native void watch();
 
-    /** {@code natives} is 0 for no native site, 1 for all, and 2 for those that this step has never reached. */
-    public static native void trace(int javaSites, int natives, int step);
+    /**
+     * @param natives 0 for no native site, 1 for all, and 2 for those that this step has never reached
+     * @param count a direct buffer, in whose first four bytes it counts the sites that it notes
+     */
+    public static native void trace(int javaSites, int natives, int step, ByteBuffer count);
 
     /** The next site that was traced, or -1. */
     public static native int nextNoted();

@@ -6,6 +6,7 @@ import arthook.Fault;
 import arthook.Probe;
 import arthook.Trap;
 import arthook.Unsupported;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,9 +24,18 @@ final class Surveyor implements Round.Steps, Probe.Listener {
     // Allocated ahead: a listener that allocated could start a GC inside a window.
     private final int[] hits;
     private final int[] trace;
+    // The sites that Probe reported, and for each how many the trap library had noted before it.
+    private final int[] probed;
+    private final int[] notedBefore;
+    // Read with no native call. A build can hook what ART runs for one, and would then have hits
+    // in the survey that it has in no race.
+    private final ByteBuffer notedCount = ByteBuffer.allocateDirect(4);
+    private final byte[] countBytes = notedCount.array();
+    private final int countAt = notedCount.arrayOffset();
     private final boolean[] callsGc;
     private Event ownGc;
     private int length;
+    private int probedCount;
     private boolean hasBreakpoints;
     private final boolean usesTrap;
     private SurveyOrder order;
@@ -36,7 +46,9 @@ final class Surveyor implements Round.Steps, Probe.Listener {
         this.workloads = workloads;
         isUnsupported = new boolean[workloads.length];
         hits = new int[context.number("sites") + Probe.AGENT_SITES];
-        trace = new int[hits.length * MAX_HITS_PER_SITE + (context.has("libraries") ? MAX_NATIVE_HITS : 0)];
+        probed = new int[hits.length * MAX_HITS_PER_SITE];
+        notedBefore = new int[probed.length];
+        trace = new int[probed.length + (context.has("libraries") ? MAX_NATIVE_HITS : 0)];
         callsGc = new boolean[hits.length];
         for (String id : context.list("gc_sites")) callsGc[Integer.parseInt(id) + Probe.AGENT_SITES] = true;
         hasBreakpoints = context.has("libraries") && allowsBreakpoints(() -> Trap.loadSites(context));
@@ -78,15 +90,15 @@ final class Surveyor implements Round.Steps, Probe.Listener {
         if (!steps.contains(step)) steps.add(step);
         ownGc = new Event("own-gc").with("order", order.id).with("step", step).withSlots("site");
         Arrays.fill(hits, 0);
-        length = 0;
+        length = probedCount = 0;
         Probe.listen(this);
         if (usesTrap) {
             Trap.watch();
-            Trap.trace(hits.length, hasBreakpoints ? order.natives.ordinal() : 0, steps.indexOf(step));
+            Trap.trace(hits.length, hasBreakpoints ? order.natives.ordinal() : 0, steps.indexOf(step), notedCount);
         }
         body.run();
         stop();
-        takeNoted();
+        merge();
         if (length > trace.length) throw Fault.inconclusive("one step reaches too many native sites; use --skip");
         new Event("traced").with("order", order.id).with("step", step).with("sites", Arrays.copyOf(trace, length)).send();
         return true;
@@ -94,8 +106,12 @@ final class Surveyor implements Round.Steps, Probe.Listener {
 
     @Override
     public void reached(int site) {
-        takeNoted();
-        if (hits[site + Probe.AGENT_SITES]++ < MAX_HITS_PER_SITE) note(site);
+        if (hits[site + Probe.AGENT_SITES]++ < MAX_HITS_PER_SITE) {
+            int count = 0;
+            for (int at = 3; at >= 0; at--) count = count << 8 | countBytes[countAt + at] & 0xff;
+            notedBefore[probedCount] = count;
+            probed[probedCount++] = site;
+        }
         if (callsGc[site + Probe.AGENT_SITES]) {
             // The build is about to call gc() itself, and gets the same ballast as our own GCs.
             round.dropBallast();
@@ -108,7 +124,12 @@ final class Surveyor implements Round.Steps, Probe.Listener {
         Probe.listen(null);
     }
 
-    private void takeNoted() {
+    private void merge() {
+        int taken = 0;
+        for (int at = 0; at < probedCount; at++) {
+            for (; taken < notedBefore[at]; taken++) note(Trap.nextNoted());
+            note(probed[at]);
+        }
         for (int site; usesTrap && (site = Trap.nextNoted()) >= 0; ) note(site);
     }
 
