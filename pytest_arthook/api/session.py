@@ -1,7 +1,7 @@
 """Does a command's work on every device at once, and writes its reports however it ends."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -69,11 +69,19 @@ class Session:
             threads += (partial(pool.serve, number) for number in range(len(pool.workers)))
         try:
             with ThreadPoolExecutor(len(threads)) as executor:
+                running: list[Future[None]] = []
                 try:
-                    running = [executor.submit(each) for each in threads[1:]]
+                    running += map(executor.submit, threads[1:])
                     threads[0]()
                     for each in running:
                         each.result()
+                except KeyboardInterrupt:
+                    rig.cancelled.set()
+                    # Another thread's error cancels this one in the same way as Ctrl-C does.
+                    for each in running:
+                        if isinstance(error := each.exception(), Exception):
+                            raise error from None
+                    raise
                 finally:
                     rig.cancelled.set()
         finally:

@@ -39,7 +39,7 @@ class Distribution:
             option.loadgroup = True
         if hasattr(self._config, "workerinput") or option.collectonly:
             return
-        self._is_controller = getattr(option, "dist", "no") != "no"
+        self._is_controller = getattr(option, "dist", "no") != "no" and bool(option.tx)
         if self._is_controller and option.dist == "load":
             option.dist = "loadgroup"
         # A worker on another host assembles its own.

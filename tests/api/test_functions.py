@@ -7,6 +7,9 @@ import pytest
 
 import pytest_arthook
 from pytest_arthook import Answer, ArthookError, Outcome, Verdict, compare, sweep, triage
+from pytest_arthook.api import commands
+from pytest_arthook.results.result import Result
+from pytest_arthook.rig.worker_pool import WorkerPool
 from tests.support.project import ROOT, TIMEOUT_S
 
 TYPED = """
@@ -72,3 +75,23 @@ def test_a_type_checker_sees_the_exports(tmp_path):
 
     [error] = [line for line in checked.stdout.splitlines() if "error:" in line]
     assert 'Argument "stall" to "sweep" has incompatible type' in error
+
+
+@pytest.mark.lab
+def test_an_error_on_a_second_worker_is_not_taken_for_ctrl_c(monkeypatch):
+    def fails_once(name, *arguments):
+        if name == "throws":
+            raise ZeroDivisionError
+        return Result(name, evidence={"ran": 1})
+
+    monkeypatch.setattr(commands, "run_named", fails_once)
+    monkeypatch.setattr(WorkerPool, "_help", lambda pool, *_, **__: interrupted(pool))
+
+    with pytest.raises(ZeroDivisionError):
+        pytest_arthook.check("sample:rooted", devices="lab", scenarios=["shapes", "throws"], jobs=2)
+
+
+def interrupted(pool):
+    """As any launch is, once the run is cancelled."""
+    assert pool._cancelled.wait(TIMEOUT_S)
+    raise KeyboardInterrupt

@@ -24,3 +24,13 @@ def test_which_workers_are_on_another_host(specification, is_remote):
     Distribution(config=None, rig=None).pytest_configure_node(node)
 
     assert node.workerinput == {IS_REMOTE: is_remote}
+
+
+@pytest.mark.parametrize(("workers", "mode"), [([], "load"), (["popen"], "loadgroup")])
+def test_a_run_is_distributed_only_if_it_has_workers(workers, mode):
+    option = SimpleNamespace(dist="load", tx=workers, collectonly=False)
+    rig = SimpleNamespace(assemble_labs=lambda: None)
+
+    Distribution(SimpleNamespace(option=option), lambda: rig).prepare()
+
+    assert option.dist == mode
