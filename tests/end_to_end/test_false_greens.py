@@ -129,7 +129,9 @@ def test_a_main_whose_thread_fails_later_or_that_is_no_main(project, name, statu
     ("counter", "guarded", "said"),
     [
         ("int calls;", "++calls > 1", "in the first hooked call"),
-        ("static int calls;", "++calls > 1", "in the first hooked call"),
+        pytest.param(
+            "static int calls;", "++calls > 1", "in the first hooked call", marks=pytest.mark.slow
+        ),
         ("int calls;", "++calls != 3", "in a throwing call"),
     ],
 )

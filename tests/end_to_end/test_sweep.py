@@ -64,7 +64,10 @@ def test_a_site_that_is_never_reached_again_is_no_window_and_no_pass(project):
     assert "not probed" in run.json["results"][0]["doubts"][0]
 
 
-@pytest.mark.parametrize(("overlay", "adapter"), [("pine_fork", "pine"), ("xposed_fork", "xposed")])
+@pytest.mark.parametrize(
+    ("overlay", "adapter"),
+    [("pine_fork", "pine"), pytest.param("xposed_fork", "xposed", marks=pytest.mark.slow)],
+)
 def test_a_fork_under_other_names(project, overlay, adapter):
     repro, fixed = (framework(name, overlay) for name in ("repro", "rooted"))
 

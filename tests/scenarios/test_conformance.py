@@ -112,7 +112,7 @@ def runs_of(table, names):
 def failed_cases(results, table, name):
     [run] = runs_of(table, [name])
     assert results[run]["grade"] == "finding", results[run]["text"] or results[run]["detail"]
-    assert {x["diagnosis"] for x in results[run]["findings"]} - {None} <= CAUSES.get(name, set())
+    assert {x["diagnosis"] for x in results[run]["findings"]} - {None} == CAUSES.get(name, set())
     return [each["method"] for each in results[run]["findings"]]
 
 

@@ -150,6 +150,21 @@ def test_damage_that_the_next_hook_would_mend_is_found_at_its_own_sites(project)
     assert window["sites"][-1]["target"] == "java.lang.ref.Reference.get"
 
 
+def test_a_window_that_one_victim_has_on_a_path_that_all_share(project):
+    """No branch tells the victims apart: only the address of one store differs."""
+    stores = """static volatile uint32_t unused_class;
+    volatile uint32_t* volatile places[] = {&hook->target->declaring_class, &unused_class};
+    volatile uint32_t* place = places[hook->is_static / STATIC];
+    if (!to_hooker) *place = ((volatile ArtMethod*)hook->target)->declaring_class;
+    char pause;"""
+    aar = framework("rooted", methods={"char pause;": stores})
+    words = ("--victim=static", "--victim=instance", "--stage=remove")
+
+    run = project.arthook("sweep", aar, *LAB, *words)
+
+    assert [each["victim"] for each in run.json["windows"]] == ["instance"], run
+
+
 def test_the_code_of_a_second_hook_is_paused(project):
     replaces = "if (listener != null) { listener = null; Thread.yield(); } listener = next;"
     aar = framework("rooted", Hooked={"listener = next;": replaces})

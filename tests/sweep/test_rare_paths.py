@@ -85,4 +85,6 @@ def test_a_pointer_into_a_table_that_outlives_its_lock(project, under_the_lock, 
 
     run = project.arthook("sweep", framework("rooted", Hooks=edits), *words)
 
-    assert (run.status, "that tables grow" in run.stdout) == (status, bool(status)), run
+    # Any hook can be the one that fills the table, but only the rival with many is sure to be.
+    places = {site["method"] for each in run.json["windows"] for site in each["sites"]}
+    assert (run.status, "record" in places) == (status, bool(status)), run
