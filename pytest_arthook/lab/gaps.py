@@ -7,10 +7,12 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from pytest_arthook.lab.altered_art import libart_of
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.inventory import lacking_in
 from pytest_arthook.lab.linking import LACKING_LIBRARIES, gap_message, lacking_functions
 from pytest_arthook.lab.spec import LabSpec
+from pytest_arthook.toolchain.mangling import split_name
 
 _CLASS = r"[\w$/.]+"
 _LINKED_CLASS = re.compile(rf"Failed resolution of: \[*L({_CLASS});")
@@ -39,7 +41,6 @@ _LIBRARY = re.compile(r'(?:library|find) "(?:[^"]*/)?(lib[^"/]+)"')
 _IMPORT = re.compile(r'cannot locate symbol "(\w+)"')
 _COMPILER = "libart-compiler.so"
 _ART_SYMBOL = re.compile(r"\b_ZNK?3art\w+")
-_NAME_PART = re.compile(r"L?(\d+)")
 
 
 def gap_in(spec: LabSpec, said: str) -> str | None:
@@ -92,11 +93,12 @@ def _libraries(spec: LabSpec, root: Path, said: str) -> Iterator[str]:
 
 def _art_symbols(spec: LabSpec, root: Path, said: str) -> Iterator[str]:
     symbols = _ART_SYMBOL.findall(said)
-    libart = (root / spec.art.apex[1:] / "lib64/libart.so").read_bytes() if symbols else b""
+    libart = libart_of(spec).read_bytes() if symbols else b""
     for symbol in symbols:
         if f"{symbol}\0".encode() in libart:
             continue
-        name, last, rest = _split(symbol)
+        (*_, last), rest = split_name(symbol)
+        name = symbol[: len(symbol) - len(rest)]
         is_stripped = name.endswith(f"L{len(last)}{last}") and last in lacking_in(root).functions
         # libstdc++ names its types otherwise, and tags a function that returns a string.
         before_types = f"{name}{rest.partition('NSt3__1')[0]}"
@@ -104,12 +106,3 @@ def _art_symbols(spec: LabSpec, root: Path, said: str) -> Iterator[str]:
         twins += [f"{before_types}{each}" for each in ("NSt7__cxx11", "St") if "NSt3__1" in rest]
         if is_stripped or any(twin.encode() in libart for twin in twins):
             yield f"ART's symbol {symbol}"
-
-
-def _split(symbol: str) -> tuple[str, str, str]:
-    """A mangled function's nested name, the last part of that, and what follows."""
-    end, last = symbol.index("3art"), ""
-    while found := _NAME_PART.match(symbol, end):
-        end = found.end() + int(found[1])
-        last = symbol[found.end() : end]
-    return symbol[:end], last, symbol[end:]

@@ -7,7 +7,7 @@ import struct
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -55,18 +55,22 @@ def lab_info(spec: LabSpec, serial: str = "") -> DeviceInfo:
 
 
 @contextmanager
-def running_lab(spec: LabSpec, name: str = "") -> Iterator[Device]:
+def running_lab(
+    spec: LabSpec, name: str = "", replaced: Mapping[Path, bytes] = {}
+) -> Iterator[Device]:
+    """`replaced` has other contents for files of the lab's image."""
     root, info = image(spec), lab_info(spec, f"lab-{secrets.token_hex(4)}")
     with ExitStack() as stack:
+        copies = {path: _file_of(stack, content) for path, content in replaced.items()}
         output, report = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
         files = [_file_of(stack, text) for text in (_properties(spec, info), vm.settings(spec))]
         files.append(_file_of(stack, b"".join(struct.pack("HBBI", *op) for op in _DENY_VSOCK)))
         process = subprocess.Popen(
-            _command(spec, root, report.fileno(), *files),
+            _command(spec, _mounts(root, copies), report.fileno(), *files),
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
-            pass_fds=[report.fileno(), *files],
+            pass_fds=[report.fileno(), *files, *copies.values()],
             start_new_session=True,
         )
         stack.callback(_stop, process)
@@ -80,14 +84,36 @@ def running_lab(spec: LabSpec, name: str = "") -> Iterator[Device]:
         yield Device(server, SERIAL, name or spec.name, info)
 
 
+def _mounts(root: Path, copies: Mapping[Path, int]) -> list[str]:
+    """A copy lies in the lab's own memory, so that a killed run leaves no file behind."""
+    words = []
+    for folder in root.iterdir():
+        words += ["--ro-bind", str(folder), f"/{folder.name}"]
+    for folder in {each.parent for each in copies}:
+        words += ["--tmpfs", f"/{folder.relative_to(root)}"]
+        for path in folder.iterdir():
+            if path in copies:
+                words += ["--perms", "0555", "--file", str(copies[path])]
+            elif path.is_symlink():
+                words += ["--symlink", str(path.readlink())]
+            else:
+                words += ["--ro-bind", str(path)]
+            words.append(f"/{path.relative_to(root)}")
+    return words
+
+
 def _command(
-    spec: LabSpec, root: Path, report: int, properties: int, options: int, seccomp: int
+    spec: LabSpec,
+    mounts: list[str],
+    report: int,
+    properties: int,
+    options: int,
+    seccomp: int,
 ) -> list[str]:
     words = ["bwrap", "--unshare-all", "--unshare-user", "--uid", SHELL_UID, "--gid", SHELL_UID]
     words += ["--as-pid-1", "--cap-drop", "ALL", "--hostname", "localhost", "--clearenv"]
     words += ["--info-fd", str(report), "--seccomp", str(seccomp)]
-    for folder in root.iterdir():
-        words += ["--ro-bind", str(folder), f"/{folder.name}"]
+    words += mounts
     words += ["--symlink", "system/bin", "/bin", "--proc", "/proc", "--ro-bind", "/sys", "/sys"]
     words += ["--dev", "/dev", "--dir", "/dev/socket", "--tmpfs", "/data", "--tmpfs", "/tmp"]
     words += ["--file", str(properties), "/dev/properties", "--file", str(options), "/dev/vm"]

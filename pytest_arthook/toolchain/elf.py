@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pytest_arthook.core.errors import BuildError
 
 _T = TypeVar("_T")
+_ALLOCATED, _CODE = 2, 4
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,17 @@ def _symbols(path: Path) -> tuple[frozenset[str], frozenset[str]]:
         undefined = [symbol for symbol in every if symbol["st_shndx"] == "SHN_UNDEF"]
         imports = {each.name for each in undefined if each["st_info"]["bind"] == "STB_GLOBAL"}
         return frozenset(imports), frozenset(s.name for s in every if s["st_shndx"] != "SHN_UNDEF")
+
+    return _with_elf(path, read)
+
+
+def constants_of(path: Path) -> bytes:
+    """What is loaded and is neither code nor a table of the linker's."""
+
+    def read(elf: Any) -> bytes:
+        sections = elf.iter_sections("SHT_PROGBITS")
+        loaded = (x for x in sections if x["sh_flags"] & (_ALLOCATED | _CODE) == _ALLOCATED)
+        return b"\0".join(each.data() for each in loaded)
 
     return _with_elf(path, read)
 

@@ -5,7 +5,7 @@ FLAGS := --target=$(TRIPLE) --sysroot=../sysroot --gcc-toolchain=../sysroot/usr 
 SHARED = clang $(FLAGS) -fuse-ld=lld -shared -Wl,--build-id=sha1,-z,defs,-soname,$(@F) -o $@
 # A symbol that has no version serves an import of any version, but the library must list them all.
 VERSIONED = $(SHARED) -Wl,--version-script=versions.map
-BIONIC := $(addsuffix .o,jumps properties signals streams system text threads)
+BIONIC := $(addsuffix .o,jumps lookups properties signals streams system text threads)
 $(shell mkdir -p lib64 private)
 
 all: $(addprefix lib64/,libc.so libm.so libdl.so libandroid.so libstdc++.so)
