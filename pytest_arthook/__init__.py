@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pytest_arthook.api.commands import check, compare, hammer, sweep
+    from pytest_arthook.api.forecasts import symbols
     from pytest_arthook.api.logs import ExplainedCrash, TriageReport, triage
-    from pytest_arthook.api.reports import CompareReport, Interrupted, Report
+    from pytest_arthook.api.reports import CompareReport, Interrupted, Report, SymbolsReport
     from pytest_arthook.api.series import BisectReport, bisect
     from pytest_arthook.builds.apk import Apk
     from pytest_arthook.builds.build import Build
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from pytest_arthook.devices.logcat import Logcat, LogLine
     from pytest_arthook.plugin.comparing import Compare
     from pytest_arthook.plugin.markers import interleave, moving_gc_stress, reproduces
+    from pytest_arthook.results.art_names import ArtName
     from pytest_arthook.results.findings import Finding
     from pytest_arthook.results.judge import Answer, Grade
     from pytest_arthook.results.outcome import Outcome
@@ -39,6 +41,7 @@ __all__ = [
     "Answer",
     "Apk",
     "App",
+    "ArtName",
     "ArthookError",
     "BisectReport",
     "Build",
@@ -62,6 +65,7 @@ __all__ = [
     "Scenario",
     "Site",
     "StressFigures",
+    "SymbolsReport",
     "TriageReport",
     "Verdict",
     "Victim",
@@ -75,13 +79,15 @@ __all__ = [
     "moving_gc_stress",
     "reproduces",
     "sweep",
+    "symbols",
     "triage",
 ]
 
 _NAMES_IN = {
     "api.commands": "check compare hammer sweep",
+    "api.forecasts": "symbols",
     "api.logs": "ExplainedCrash TriageReport triage",
-    "api.reports": "CompareReport Interrupted Report",
+    "api.reports": "CompareReport Interrupted Report SymbolsReport",
     "api.series": "BisectReport bisect",
     "builds.apk": "Apk",
     "builds.build": "Build",
@@ -96,6 +102,7 @@ _NAMES_IN = {
     "devices.logcat": "LogLine Logcat",
     "plugin.comparing": "Compare",
     "plugin.markers": "interleave moving_gc_stress reproduces",
+    "results.art_names": "ArtName",
     "results.findings": "Finding",
     "results.judge": "Answer Grade",
     "results.outcome": "Outcome",

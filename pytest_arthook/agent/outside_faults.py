@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pytest_arthook.agent.events import Transcript
 from pytest_arthook.agent.target import Target
+from pytest_arthook.lab.gaps import gap_in
 from pytest_arthook.results.outcome import Ending, Outcome
 
 STOPPED_FROM_OUTSIDE = "a time limit ran out while the process was stopped from outside"
@@ -36,7 +37,7 @@ def unless_from_outside(
     elif ending.outcome is Outcome.CRASHED and _names_the_compiler(target):
         # Epic looks for it in silence, and crashes as it starts if it is not there.
         said = [*said, _COMPILER]
-    if gap := target.gap_in("\n".join([words, *said])):
+    if target.lab and (gap := gap_in(target.lab, "\n".join([words, *said]))):
         return replace(ending, outcome=Outcome.ERROR, detail=f"{gap}\n{ending.detail}")
     return ending
 

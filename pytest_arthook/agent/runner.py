@@ -9,6 +9,7 @@ from pytest_arthook.agent.causes import as_crash
 from pytest_arthook.agent.endings import ending_after_loss, ending_of
 from pytest_arthook.agent.events import Transcript, listen
 from pytest_arthook.agent.launch import Launch
+from pytest_arthook.agent.missing_names import missing_names
 from pytest_arthook.agent.outside_faults import STOPPED_FROM_OUTSIDE, unless_from_outside
 from pytest_arthook.agent.process_log import ProcessLog
 from pytest_arthook.agent.refusals import with_refusal
@@ -145,13 +146,15 @@ def _with_log(
         if ending.outcome is Outcome.FAILED_TO_START:
             ending = replace(ending, warnings=said.warnings)
         if crash := as_crash(ending):
-            hooked = target.build is not None
-            known = replace(facts, collector=said.collector, has_jit=target.has_jit, case=case)
+            hooked, has_jit = target.build is not None, target.lab.has_jit if target.lab else None
+            known = replace(facts, collector=said.collector, has_jit=has_jit, case=case)
             diagnosis = target.rules.diagnose(crash, log=said.messages, hooked=hooked, run=known)
             ending = replace(ending, diagnosis=diagnosis)
         ending = replace(ending, log=text_about(log, [transcript.pid]))
         ending = unless_from_outside(ending, target, transcript, said.messages)
-        return ending if transcript.last("ready") else with_refusal(ending, said.messages)
+        if transcript.last("ready") or not ending.outcome.is_fault:
+            return ending
+        return replace(with_refusal(ending, said.messages), missing_names=missing_names(target))
 
     names = [event.text("name") for event in transcript.named("case")]
     cases = tuple(map(completed, (x.ending() for x in transcript.named("case-end")), names))

@@ -19,6 +19,7 @@ from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.lab.spec import LabSpec
 
 Made = TypeVar("Made")
 # Work that can be done on any device of its target's kind, and is given a target there.
@@ -46,10 +47,8 @@ class Target:
     stall_s: float
     launcher: Launcher = under_app_process
     ballast: bool = True
-    # None where that is not known.
-    has_jit: bool | None = None
-    # Given what a process said as it failed, names what it needs and a lab lacks.
-    gap_in: Callable[[str], str | None] = field(default=lambda said: None)
+    # None for any device but a lab that this run started.
+    lab: LabSpec | None = None
     # Stands for Ctrl-C, which only the main thread hears.
     cancelled: threading.Event = field(default_factory=threading.Event)
     deadline: float = math.inf

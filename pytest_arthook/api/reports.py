@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pytest_arthook.results.art_names import ArtName
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import UNFINISHED, Record, answer_of
@@ -56,6 +57,16 @@ class CompareReport(Report):
             2 * len(self.comparisons) != len(self.records) or verdict is Verdict.FIXED
         )
         return worst([verdict, Verdict.INCONCLUSIVE]) if is_unsure else verdict
+
+
+@dataclass(frozen=True)
+class SymbolsReport(Report):
+    """It has a record for each ART."""
+
+    @property
+    def arts(self) -> dict[str, list[ArtName]]:
+        """What the build wants of each, by the name of its file or its device."""
+        return {x.subject.device: x.result.art_names or [] for x in self.records}
 
 
 class Interrupted(KeyboardInterrupt):

@@ -3,16 +3,15 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
+from pytest_arthook.core.zips import ZIP_ERRORS
 from pytest_arthook.toolchain.jars import write_jar
 
 MAX_BYTES = 512 * 2**20
@@ -25,7 +24,6 @@ _LFS_POINTER = b"version https://git-lfs"
 _JAR = re.compile(r"classes\.jar|libs/[^/]+\.jar")
 _LIBRARY = re.compile(r"jni/[\w-]+/\w[\w.+-]*\.so")
 _NOT_FOR_ANDROID = re.compile(r"META-INF/(versions/|MANIFEST|.*\.(SF|RSA|DSA)$)|module-info\.class")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def unpack(files: Sequence[Path]) -> Path:
@@ -96,7 +94,7 @@ def _zip(stream: IO[bytes], name: str, max_bytes: int) -> Iterator[dict[str, Cal
                 limits = f"{MAX_ENTRIES:,} files or {MAX_BYTES:,} bytes"
                 raise BuildError(f"{name} unpacks to over {limits}")
             yield {x.filename.replace("\\", "/"): partial(archive.read, x) for x in members}
-    except (*_ZIP_ERRORS, OSError) as error:
+    except (*ZIP_ERRORS, OSError) as error:
         raise BuildError(f"{name} is not an AAR or a jar: it is no whole zip ({error})") from error
 
 

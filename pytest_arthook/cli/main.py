@@ -24,6 +24,7 @@ COMMANDS = (
     "sweep",
     "hammer",
     "run",
+    "symbols",
     "triage",
     "scoreboard",
     "devices",

@@ -5,13 +5,12 @@ import gzip
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from itertools import chain
-from lzma import LZMAError
 from typing import IO, cast
 
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.zips import ZIP_ERRORS
 from pytest_arthook.crashes import studio
 from pytest_arthook.crashes.merge import merge
 from pytest_arthook.crashes.model import Crash
@@ -41,7 +40,6 @@ _LOOKS_LIKE_A_LOG = re.compile(
     r"|\b[VDIWEF](/.{0,60}(: | \])|\([ \d:]+\) )"
     r"|--------- beginning of|Drop box contents|No entries found|== dumpstate|----- pid \d"
 )
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError, ValueError)
 
 
 class NotALog(UsageError):
@@ -52,7 +50,7 @@ def read_crashes(file: IO[bytes], name: str) -> list[Crash]:
     """`file` must be seekable."""
     try:
         file, _ = _gunzipped(file, name, MAX_UNZIPPED_BYTES)
-    except (*_ZIP_ERRORS, gzip.BadGzipFile) as error:
+    except (*ZIP_ERRORS, gzip.BadGzipFile) as error:
         raise UsageError(f"{name} is a damaged gzip file: {error}") from error
     is_zip = file.read(4) == b"PK\x03\x04"
     file.seek(0)
@@ -148,7 +146,7 @@ def _read_zip(file: IO[bytes], name: str) -> list[Crash]:
                         logs.append(_read_file(content, f"{member.filename} in {name}"))
                 except NotALog:
                     continue
-    except (*_ZIP_ERRORS, OSError) as error:
+    except (*ZIP_ERRORS, OSError) as error:
         raise UsageError(f"{name} is a damaged or locked zip: {error}") from error
     if not logs:
         raise NotALog(f"{name} is a zip with no log in it, so not a bugreport")

@@ -7,6 +7,7 @@ from typing import Any
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.reports.summary import buckets
+from pytest_arthook.results.art_names import SYMBOLS
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.interleaving import rows_of
 from pytest_arthook.results.judge import judge_alone
@@ -34,7 +35,21 @@ def run_json(records: Sequence[Record]) -> Json:
         "finished": all(record.name != UNFINISHED for record in records),
         "results": list(map(record_json, records)),
         "buckets": found,
+        **({"arts": arts} if (arts := arts_json(records)) else {}),
     }
+
+
+def arts_json(records: Sequence[Record]) -> list[Json]:
+    return [
+        {**record_json(each), "art": each.subject.device}
+        | {
+            "symbols": [
+                {**asdict(x), "demangled": x.demangled} for x in each.result.art_names or ()
+            ]
+        }
+        for each in records
+        if each.name == SYMBOLS and each.is_built_in
+    ]
 
 
 def record_json(record: Record) -> Json:
@@ -125,6 +140,7 @@ def _finding(finding: Finding) -> Json:
         "text": finding.explain(),
         "crash": ending.crash.to_json() if ending.crash else None,
         "diagnosis": diagnosis.name if diagnosis else None,
+        "missing_names": list(ending.missing_names),
         "replay": finding.replay,
         "window": _window(finding.window) if finding.window else None,
     }

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pytest_arthook.core.text import printable
+from pytest_arthook.results.art_names import ArtName
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.judge import Grade
 from pytest_arthook.results.record import Record
@@ -54,6 +55,16 @@ def matrix(records: Sequence[Record]) -> tuple[list[str], dict[str, list[Counter
         expected = " (expected)" if record.grade is Grade.EXPECTED else ""
         row[devices.index(record.subject.device)][record.outcome + expected] += 1
     return devices, rows
+
+
+def names_by_art(records: Sequence[Record]) -> tuple[list[str], dict[str, list[ArtName | None]]]:
+    """The ARTs of a forecast, and for each name what each of them has of it."""
+    arts = [each for each in records if each.result.art_names is not None]
+    rows: dict[str, list[ArtName | None]] = {}
+    for column, record in enumerate(arts):
+        for each in record.result.art_names or ():
+            rows.setdefault(each.name, [None] * len(arts))[column] = each
+    return [each.subject.device for each in arts], rows
 
 
 def closing_lines(records: Sequence[Record]) -> list[str]:

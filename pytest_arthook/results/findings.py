@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pytest_arthook.crashes.demangle import demangle
 from pytest_arthook.crashes.diagnosis import LogFinding
 from pytest_arthook.crashes.stack import format_crash
 from pytest_arthook.results.interleaving import side_by_side
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.titles import title_of
 from pytest_arthook.results.windows import Window
+
+_MISSING = "this libart lacks these names of the build's; `arthook symbols` says which ones matter:"
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,9 @@ class Finding:
         if ending.java_stack:
             lines += ["", ending.java_stack.rstrip(), ""]
         lines += (f"it logged: {line}" for line in ending.warnings)
+        if ending.missing_names:
+            lines.append(_MISSING)
+            lines += (f"  {demangle(name)}" for name in ending.missing_names)
         if ending.diagnosis is not None:
             lines += ending.diagnosis.lines()
         lines += self.notes

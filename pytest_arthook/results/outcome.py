@@ -60,6 +60,8 @@ class Ending:
     log: str = field(default="", repr=False)
     # What a framework that did not start had logged.
     warnings: tuple[str, ...] = ()
+    # And the names of ART that it has, and its device's libart lacks.
+    missing_names: tuple[str, ...] = ()
 
     def __getstate__(self) -> dict[str, object]:
         """An xdist worker has saved the long texts, and does not send them."""

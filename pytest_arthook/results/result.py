@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pytest_arthook.results.art_names import ArtName
 from pytest_arthook.results.coverage import Coverage
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
@@ -50,6 +51,8 @@ class Result:
     coverage: Coverage | None = None
     # Of a user's main: what it printed.
     output: str | None = None
+    # Of a forecast: what the build wants of one ART.
+    art_names: list[ArtName] | None = None
     # Of the fixed build of a pair.
     comparison: Comparison | None = None
     # The endings behind the doubts, whose logs are saved too.

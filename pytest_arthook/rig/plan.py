@@ -45,14 +45,14 @@ def make_plan(settings: Settings, registry: Registry, slots: Sequence[Slot] = ()
     note = ""
     if not slots and (selectors := settings.options["devices"]):
         slots = select_slots(selectors, find_config(settings.project).aliases)
-    elif not slots:
+    elif not slots and settings.uses_attached:
         slots, note = _every_attached()
     phone_abis = {abi for slot in slots if not slot.info.is_lab for abi in slot.info.abis}
     builds = [Build(spec, registry, phone_abis) for spec in settings.builds if not spec.is_apk]
     apks = [Apk(spec) for spec in settings.builds if spec.is_apk]
     if not slots:
         slots = [lab_slot(lab_for([build.abis for build in builds]))]
-        note += f", so this runs on {slots[0].name}"
+        note = f"{note or 'no device was chosen'}, so this runs on {slots[0].name}"
     for build in builds:
         _require_a_fit(build, slots)
     if (apks or settings.options["mode"] != "shell") and (

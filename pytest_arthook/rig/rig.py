@@ -22,7 +22,6 @@ from pytest_arthook.devices.leases import Lease, take_any
 from pytest_arthook.devices.log_stream import LogStream
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.server import AdbServer
-from pytest_arthook.lab.gaps import gap_in
 from pytest_arthook.lab.image import image
 from pytest_arthook.lab.linking import check_imports
 from pytest_arthook.lab.spec import LABS
@@ -119,8 +118,7 @@ class Rig:
             launcher=under_app_process if self._options["mode"] == "shell" else self._in_app,
             options=self._options,
             stall_s=self._options["stall"],
-            gap_in=partial(gap_in, LABS[slot.lab]) if slot.lab else lambda said: None,
-            has_jit=LABS[slot.lab].has_jit if slot.lab else None,
+            lab=LABS[slot.lab] if slot.lab else None,
             cancelled=self.cancelled,
             replay_arguments=(
                 *([build.source] if build else []),

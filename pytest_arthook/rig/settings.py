@@ -14,6 +14,8 @@ class Settings:
     builds: tuple[BuildSpec, ...] = ()
     # Where to start looking for arthook.toml.
     project: Path = field(default_factory=Path.cwd)
+    # Where no device was chosen. Else it is a lab.
+    uses_attached: bool = True
 
     def __post_init__(self) -> None:
         require_within_limits(self.options)

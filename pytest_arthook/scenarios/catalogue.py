@@ -21,6 +21,7 @@ from pytest_arthook.scenarios.moving_gc import GoesOn, stress_everything
 from pytest_arthook.scenarios.packaging import PACKAGING, check_packaging
 from pytest_arthook.scenarios.shapes import shapes_source
 from pytest_arthook.scenarios.soak import many_methods_source
+from pytest_arthook.scenarios.stripped_art import STRIPPED_ART, run_on_stripped_art
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ _BUILT_IN: dict[str, _Entry] = {
     "jit-cache": _java("JitCache"),
     "aot-code": _java("AotCode", run=run_on_aot_code),
     "debuggable": _java("Debuggable", run=run_debuggable),
+    STRIPPED_ART: lambda asked: run_on_stripped_art(asked.target(), run_built_in),
     PACKAGING: lambda asked: check_packaging(asked.build),
 }
 
@@ -107,6 +109,11 @@ def run_named(
     if name in _BUILT_IN:
         result.notes.append(f"{own.source.name} ran in place of the built-in {name}")
     return result
+
+
+def run_built_in(name: str, target: Target) -> Result:
+    assert target.build
+    return _BUILT_IN[name](_Request(name, target.build, lambda: target, None))
 
 
 def _users(registry: Registry) -> dict[str, Scenario]:

@@ -1,0 +1,224 @@
+"""Tries on a lab what one ART's losses do to a build, and says which of them is to blame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pytest_arthook.crashes.demangle import demangle
+from pytest_arthook.forecast.art_files import GivenArt
+from pytest_arthook.forecast.matching import are_kin
+from pytest_arthook.forecast.mimicry import Mimicry
+from pytest_arthook.lab.altered_art import Alteration
+from pytest_arthook.results.art_names import REFUSES, WORKS, ArtName
+from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.outcome import Outcome
+from pytest_arthook.results.result import Result
+from pytest_arthook.scenarios.stripped_art import NO_LIBLZMA, needs_liblzma, try_other_tables
+from pytest_arthook.scenarios.trials import PLAIN, STRONG, UNALTERED, WHOLE, Trial, Trials
+from pytest_arthook.toolchain.mangling import function_of
+from pytest_arthook.toolchain.symbol_tables import Table
+
+
+@dataclass
+class Foretelling:
+    trials: Trials
+    mimicry: Mimicry
+    art: GivenArt
+    # Its `art_names` are filled in, and it gets the findings and the doubts.
+    result: Result
+
+    def run(self) -> None:
+        mimicry, trials = self.mimicry, self.trials
+        if mimicry.art.local_table is Table.DEBUGDATA and needs_liblzma(trials.target):
+            self.result.doubt(NO_LIBLZMA)
+            return
+        found = trials.one(UNALTERED, PLAIN).found.intersection(mimicry.names)
+        for name in self._unreadable(found):
+            self._row(name).is_unreadable = True
+        losses = [x for x in self._rows if x.is_unreadable or x.name in mimicry.lost]
+        # One that the build never asks for would be the unaltered run again.
+        asked = [each for each in losses if each.name in found or not found]
+        alone = [mimicry.hiding(UNALTERED, [each.name]) for each in asked]
+        tried = trials.each(alone, STRONG)
+        for row, alteration in zip(asked, alone, strict=True):
+            self._judge_harmless(row, tried[alteration], is_seen=row.name in found)
+        for row, alteration in zip(asked, alone, strict=True):
+            if (faults := tried[alteration].faults) and not self._goes_with_others(row, losses):
+                self._look_for_stand_in(row, alteration, faults[0], is_seen=row.name in found)
+        seen = found.union(*(each.found for each in tried.values()))
+        self._judge_together(losses, [each for each in losses if each not in asked], seen)
+        self.result.evidence.update(names_looked_up=len(found), names_lost=len(losses))
+        self.result.evidence["probes_armed"] = sum(x.probes for x in tried.values())
+
+    @property
+    def _rows(self) -> list[ArtName]:
+        return self.result.art_names or []
+
+    def _row(self, name: str) -> ArtName:
+        return next(each for each in self._rows if each.name == name)
+
+    def _unreadable(self, found: set[str]) -> list[str]:
+        """A build that gives up at one name never asks for the next, so each is tried alone."""
+        mimicry = self.mimicry
+        still_found = self.trials.one(mimicry.with_its_tables(), PLAIN).found
+        unfound = [each for each in mimicry.kept if each in found - still_found]
+        base = mimicry.with_all_exported()
+        if unfound and not found <= self.trials.one(base, PLAIN).found:
+            # Some name is read from .symtab alone, so the others must stay there.
+            base = UNALTERED
+        suspects = {each: mimicry.moving(base, each) for each in unfound}
+        for waves in (PLAIN[:1], PLAIN):
+            tried = self.trials.each(suspects.values(), waves)
+            suspects = {name: x for name, x in suspects.items() if name not in tried[x].found}
+        # Only what the build then does can tell whether it took a name with a suffix.
+        unsure = [x for name, x in suspects.items() if name in tried[x].perhaps_found]
+        tried = self.trials.each(unsure, STRONG)
+        return [name for name, x in suspects.items() if x not in tried or tried[x].faults]
+
+    def _judge_harmless(self, row: ArtName, trial: Trial, *, is_seen: bool) -> None:
+        if trial.faults:
+            return
+        if trial.doubts:
+            doubt = trial.doubts[0]
+            self.result.doubt(f"the run without {row.demangled} proves too little: {doubt}")
+        elif is_seen:
+            row.without = WORKS
+        else:
+            self._doubt_unasked(row)
+
+    def _goes_with_others(self, row: ArtName, losses: Sequence[ArtName]) -> bool:
+        """A build may fail without a constructor alone, and not if the destructor is gone too."""
+        others = [
+            each.name
+            for each in losses
+            if each is not row
+            and not each.stand_in
+            and (each.without == WORKS or are_kin(each.name, row.name))
+        ]
+        hidden = self.mimicry.hiding(UNALTERED, [row.name, *others])
+        if others and _is_clean(self.trials.one(hidden, STRONG)):
+            row.without = WORKS
+            self.result.notes.append(f"{row.demangled} is missed only if it is the only loss")
+        return row.without == WORKS
+
+    def _look_for_stand_in(
+        self, row: ArtName, hidden: Alteration, fault: Finding, *, is_seen: bool
+    ) -> None:
+        """Each new name is given the lost one's address, to see whether the build then works."""
+        mimicry, trials = self.mimicry, self.trials
+        successors = mimicry.successors_of(row.name)
+        aliases = {x: mimicry.adding(hidden, x, row.name) for x in successors}
+        plain = trials.each(aliases.values(), PLAIN)
+        taken = [x for x in successors if not is_seen or self._took(plain[aliases[x]], x, row)]
+        strong = trials.each((aliases[each] for each in taken), STRONG)
+        row.stand_in = next((x for x in taken if _is_clean(strong[aliases[x]])), None)
+        row.without = WORKS if row.stand_in else _effect(fault)
+        if row.stand_in:
+            self.result.notes.append(f"{demangle(row.stand_in)} stands in for {row.demangled}")
+            return
+        last_word = function_of(row.name)[-1]
+        kin = [each for each in successors if are_kin(each, row.name)]
+        kin.sort(key=lambda each: function_of(each) != function_of(row.name))
+        unsure = [x for x in taken if _got_further(strong[aliases[x]], fault)]
+        unsure += self._asked_for_instead(row, taken if is_seen else [])
+        unsure += (x for x in kin if x not in taken or function_of(x)[-1] == last_word)
+        if unsure:
+            row.possible_stand_in = unsure[0]
+            self.result.doubt(
+                f"without {row.demangled} the build {_does(fault)}, and the lab cannot tell "
+                f"whether {demangle(unsure[0])} stands in for it. See how it uses these two:"
+                f"\n  {row.name}\n  {unsure[0]}"
+            )
+        elif self.art.has_only_exports and row.table is None:
+            self.result.doubt(
+                f"without {row.demangled} the build {_does(fault)}, but {self.art.name} lists only "
+                "exports, and the name may be in another table. Give the libart.so itself"
+            )
+        else:
+            where = f", which is only in {_section(row)}" if row.is_unreadable else ""
+            self._blame(fault, row.name, f"for want of {row.demangled}{where}")
+
+    def _took(self, trial: Trial, successor: str, row: ArtName) -> bool:
+        """One that starts with the lost name is found by that name, as a prefix."""
+        asked = {successor, *([row.name] if successor.startswith(row.name) else [])}
+        return bool(asked & (trial.found | trial.perhaps_found))
+
+    def _asked_for_instead(self, row: ArtName, taken: Sequence[str]) -> list[str]:
+        """Those that the build looks up only once the lost name is gone."""
+        beside = {x: self.mimicry.adding(UNALTERED, x, row.name) for x in taken}
+        tried = self.trials.each(beside.values(), PLAIN)
+        return [name for name, each in beside.items() if name not in tried[each].found]
+
+    def _judge_together(
+        self, losses: Sequence[ArtName], unasked: Sequence[ArtName], seen: set[str]
+    ) -> None:
+        """Leaves in those that do harm alone, so that it shows what would be left after a mend."""
+        mimicry = self.mimicry
+        gone = [each for each in losses if each.without in (WORKS, None)]
+        harmful = [each for each in losses if each not in gone]
+        is_readable = not any(each.is_unreadable for each in harmful)
+        base = mimicry.with_its_tables() if is_readable else UNALTERED
+        alteration = mimicry.hiding(base, [each.name for each in gone])
+        for each in gone:
+            if each.stand_in:
+                alteration = mimicry.adding(alteration, each.stand_in, each.name)
+        if gone:
+            trial = self.trials.one(alteration, WHOLE)
+        elif alteration == UNALTERED:
+            return
+        else:
+            trial, _ = try_other_tables(self.trials, alteration, mimicry.kept)
+        names = "; ".join(each.demangled for each in gone)
+        cause = f"with the tables of {self.art.name}" + (f" and without {names}" if gone else "")
+        if trial.faults and self.art.has_only_exports:
+            self.result.doubt(
+                f"{cause} the build {_does(trial.faults[0])}. Give the libart.so itself"
+            )
+        elif trial.faults:
+            self._blame(trial.faults[0], "together", cause)
+        elif trial.doubts:
+            self.result.doubt(f"the run {cause} proves too little: {trial.doubts[0]}")
+        for each in unasked:
+            if each.name not in seen | trial.found:
+                self._doubt_unasked(each)
+            elif _is_clean(trial):
+                each.without = WORKS
+
+    def _doubt_unasked(self, row: ArtName) -> None:
+        spellings = (x for x in self._rows if x.table and not x.is_unreadable)
+        if all(function_of(each.name) != function_of(row.name) for each in spellings):
+            self.result.doubt(
+                f"{row.demangled} is lost, and the build was not seen to look it up on "
+                f"{self.trials.lab.name}, so nothing shows that it can do without"
+            )
+
+    def _blame(self, fault: Finding, method: str, cause: str) -> None:
+        replay = self.trials.target.replay("symbols", *self.art.words)
+        provocation = f"{fault.provocation}, {cause}"
+        ending = replace(fault.ending, missing_names=())
+        note = f"foretold: on {self.art.name} the build {_does(fault)} {cause}"
+        self.result.add(Finding(ending, method, provocation, replay, notes=(note,)))
+
+
+def _is_clean(trial: Trial) -> bool:
+    return not trial.faults and not trial.doubts
+
+
+def _got_further(trial: Trial, fault: Finding) -> bool:
+    """The fault is gone, though the lab's function does not do the successor's work."""
+    if not trial.faults:
+        return True
+    return not fault.provoked and all(each.provoked for each in trial.faults)
+
+
+def _effect(fault: Finding) -> str:
+    outcome = fault.ending.outcome
+    return REFUSES if outcome is Outcome.FAILED_TO_START else outcome.value
+
+
+def _does(fault: Finding) -> str:
+    return "refuses to start" if _effect(fault) == REFUSES else f"fails ({_effect(fault)})"
+
+
+def _section(row: ArtName) -> str:
+    suffix = " with a suffix" if "." in (row.symbol or "") else ""
+    return f"{Table(row.table).section}{suffix}, where the build's resolver cannot find it"
