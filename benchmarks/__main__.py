@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, jobs, labs, probes, pytest_runs, released, verdicts
+from benchmarks import growth, jobs, labs, probes, pytest_runs, released, symbols, verdicts
 from pytest_arthook.core.errors import ArthookError
 
 PARTS = {
@@ -29,6 +29,8 @@ PARTS = {
             released.sample_check,
             released.lsplant_check,
             released.deadlock,
+            symbols.read_libart,
+            symbols.trials,
         ),
     )
 }
