@@ -15,13 +15,14 @@ from pytest_arthook.api.sources import BuildSource, framework
 from pytest_arthook.builds.art_names import mentions, names_in
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core import clock, progress
-from pytest_arthook.core.errors import DeviceError, UsageError
+from pytest_arthook.core.errors import BuildError, DeviceError, UsageError
 from pytest_arthook.core.options import Options, paths_of
 from pytest_arthook.core.text import printable
 from pytest_arthook.forecast.art_files import GivenArt, read_art
 from pytest_arthook.forecast.foretelling import Foretelling
 from pytest_arthook.forecast.matching import likeness_note, match_names
 from pytest_arthook.forecast.mimicry import Mimicry
+from pytest_arthook.forecast.untried import add_untried
 from pytest_arthook.lab.spec import LABS, lab_for
 from pytest_arthook.results.art_names import NOT_COVERED, SYMBOLS
 from pytest_arthook.results.findings import Finding
@@ -76,9 +77,10 @@ def _of_devices(session: Session, rig: Rig, *, takes_labs: bool) -> list[GivenAr
     arts = []
     for slot in (each for each in rig.plan.slots if takes_labs or not each.lab):
         try:
+            rig.plan.builds[0].abi_for(slot.name, [x for x in slot.info.abis if "64" in x])
             tables = tables_of(rig.device(slot))
             arts.append(GivenArt(slot.name, tables, ("--device", slot.lab or slot.serial)))
-        except (DeviceError, BadLibrary) as error:
+        except (BuildError, DeviceError, BadLibrary) as error:
             subject = Subject(f"symbols[{slot.name}]", slot.name, slot.info, rig.plan.builds[0].id)
             said = f"its libart.so {error}" if isinstance(error, BadLibrary) else str(error)
             session.records.append(trouble_record(subject, SYMBOLS, said))
@@ -88,11 +90,14 @@ def _of_devices(session: Session, rig: Rig, *, takes_labs: bool) -> list[GivenAr
 def _choose_lab(rig: Rig, build: Build) -> tuple[Trials, dict[str, Finding]]:
     """The first on which the build starts, and by name how it failed on those where it does not."""
 
+    def fits(slot: Slot) -> bool:
+        return not build.abis or slot.info.abis[0] in build.abis
+
     def trials_on(slot: Slot) -> Trials:
         jobs = rig.settings.options["jobs"] or cores()
         return Trials(rig.target(slot, build), LABS[str(slot.lab)], run_built_in, jobs)
 
-    every = [trials_on(each) for each in rig.plan.slots if each.lab]
+    every = [trials_on(each) for each in rig.plan.slots if each.lab and fits(each)]
     failures = {x.target.device.name: failure for x in every if (failure := x.failure_to_start())}
     started = next((x for x in every if x.target.device.name not in failures), None)
     if started is None:
@@ -120,12 +125,11 @@ def _foretell(
             f"on which it does with --device.\n\n{failure.explain()}"
         )
     else:
-        # A build can put a name together as it runs, or keep it encrypted.
-        seen = {x.partition(".")[0] for x in trials.one(UNALTERED, PLAIN).whole_names}
-        known = {each.bare for name in names for each in lab.listings_of(name)}
-        more = sorted(each for each in seen - known if lab.listings_of(each))
-        result.art_names += match_names(more, art.tables, at_hand)
-        Foretelling(trials, Mimicry(lab, art.tables, [*names, *more]), art, result).run()
+        names = trials.with_names_seen(names, trials.one(UNALTERED, PLAIN))
+        result.art_names = match_names(names, art.tables, at_hand)
+        mimicry = Mimicry(lab, art.tables, names)
+        Foretelling(trials, mimicry, art, result).run()
+        add_untried(result, mimicry, at_hand[1:], trials.lab.name)
     if not result.art_names and mentions(target.build, target.abi, "libart"):
         result.doubt("the build names libart, but none of the names that it wants could be seen")
     if art.name in failures and not result.findings:

@@ -17,6 +17,8 @@ MAX_BYTES = 512 * 2**20
 MAX_NESTED_ZIPS = 3
 # Every libart has had both since Android 5.
 _MARKS = ("JNI_CreateJavaVM", "_ZN3art7Runtime9instance_E")
+# In whichever order nm sorts, one of these comes after all of ART's functions.
+_LATE_MARKS = ("_ZT", "art_sigsegv_fault")
 _PAYLOAD = "apex_payload.img"
 _IN_A_ZIP = re.compile(rf"(?i)libart[ (\d)]*\.so|original_apex|{_PAYLOAD}|.*\.c?apex")
 _NM_LINE = re.compile(
@@ -74,7 +76,9 @@ def _member(data: bytes, name: str) -> tuple[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             paths = {PurePosixPath(x.filename.replace("\\", "/")): x for x in archive.infolist()}
-            found = [x for x in paths if _IN_A_ZIP.fullmatch(x.name) and x.name[:2] != "._"]
+            files = [x for x in paths if not paths[x].is_dir() and not x.name.startswith(".")]
+            # A lone file may have been renamed, or be the text of nm.
+            found = [x for x in files if len(files) == 1 or _IN_A_ZIP.fullmatch(x.name)]
             # A copy of an APEX's folder has both ABIs, and one of /system/apex has every module.
             for preferred in (r"(^|/)lib64/", r"[./]art\b", r"\.so$"):
                 found = [x for x in found if re.search(preferred, f"/{x}")] or found
@@ -98,6 +102,10 @@ def _from_nm(data: bytes) -> SymbolTables:
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
     lines = _NM_LINE.findall(text)
+    if not lines and (not text.strip() or "no symbols" in text):
+        raise BadLibrary(
+            "has no symbols. A new libart.so has none for nm, so give that file itself"
+        )
     if not lines:
         raise BadLibrary("is not a libart.so, an APEX, a zip or the text of nm")
     if len(lines[0][0]) < 16:
@@ -105,9 +113,8 @@ def _from_nm(data: bytes) -> SymbolTables:
     if " art::" in text:
         raise BadLibrary("has demangled names. Run nm with no -C")
     names = [name for _, _, name in lines]
-    # By name is nm's usual order, and the vtables then follow every function.
-    if names == sorted(names) and names[-1] < "_ZT":
-        raise BadLibrary(f"is cut short: it ends at {names[-1][:80]}")
+    if not all(any(name.startswith(mark) for name in names) for mark in _LATE_MARKS):
+        raise BadLibrary(f"is cut short, or is not of libart.so: it ends at {names[-1][:80]}")
     exports = [name for _, kind, name in lines if kind.isupper() or kind in "ui"]
     local = {Table.SYMTAB: names} if len(exports) < len(names) else {}
     return SymbolTables({Table.DYNSYM: exports, **local})

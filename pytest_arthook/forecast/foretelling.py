@@ -27,10 +27,11 @@ class Foretelling:
     result: Result
 
     def run(self) -> None:
+        if self.art.tables.local_table is Table.DEBUGDATA and needs_liblzma(self.trials.target):
+            self.mimicry = self.mimicry.unpacked()
+            if any(each.table == Table.DEBUGDATA for each in self._rows):
+                self.result.doubt(NO_LIBLZMA)
         mimicry, trials = self.mimicry, self.trials
-        if mimicry.art.local_table is Table.DEBUGDATA and needs_liblzma(trials.target):
-            self.result.doubt(NO_LIBLZMA)
-            return
         found = trials.one(UNALTERED, PLAIN).found.intersection(mimicry.names)
         for name in self._unreadable(found):
             self._row(name).is_unreadable = True
@@ -95,10 +96,11 @@ class Foretelling:
             and (each.without == WORKS or are_kin(each.name, row.name))
         ]
         hidden = self.mimicry.hiding(UNALTERED, [row.name, *others])
-        if others and _is_clean(self.trials.one(hidden, STRONG)):
-            row.without = WORKS
-            self.result.notes.append(f"{row.demangled} is missed only if it is the only loss")
-        return row.without == WORKS
+        if not others or (trial := self.trials.one(hidden, STRONG)).faults:
+            return False
+        self._judge_harmless(row, trial, is_seen=True)
+        self.result.notes.append(f"{row.demangled} is missed only if it is the only loss")
+        return True
 
     def _look_for_stand_in(
         self, row: ArtName, hidden: Alteration, fault: Finding, *, is_seen: bool
@@ -128,7 +130,7 @@ class Foretelling:
                 f"whether {demangle(unsure[0])} stands in for it. See how it uses these two:"
                 f"\n  {row.name}\n  {unsure[0]}"
             )
-        elif self.art.has_only_exports and row.table is None:
+        elif self.art.has_only_exports:
             self.result.doubt(
                 f"without {row.demangled} the build {_does(fault)}, but {self.art.name} lists only "
                 "exports, and the name may be in another table. Give the libart.so itself"
@@ -184,7 +186,9 @@ class Foretelling:
                 each.without = WORKS
 
     def _doubt_unasked(self, row: ArtName) -> None:
-        spellings = (x for x in self._rows if x.table and not x.is_unreadable)
+        """Unless the build was seen to take another spelling, which this ART has."""
+        found = self.trials.one(UNALTERED, PLAIN).found
+        spellings = (x for x in self._rows if x.table and not x.is_unreadable and x.name in found)
         if all(function_of(each.name) != function_of(row.name) for each in spellings):
             self.result.doubt(
                 f"{row.demangled} is lost, and the build was not seen to look it up on "

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pytest_arthook.lab.altered_art import Alteration
 from pytest_arthook.toolchain.symbol_tables import Listing, SymbolTables, Table
@@ -27,6 +27,12 @@ class Mimicry:
         gained = [x for x in self.names if self.art.listings_of(x) and not self.lab.listings_of(x)]
         longer = (each.bare for each in self.art.starting_with(name))
         return list(dict.fromkeys([*gained, *(each for each in longer if each != name)]))
+
+    def unpacked(self) -> "Mimicry":
+        """As if the other ART had a .symtab."""
+        exports = self.art.names.get(Table.DYNSYM, [])
+        every = [*exports, *self.art.names[Table.DEBUGDATA]]
+        return replace(self, art=SymbolTables({Table.DYNSYM: exports, Table.SYMTAB: every}))
 
     def with_its_tables(self) -> Alteration:
         """Each name is where the other ART has it. The lost ones are still there."""

@@ -1,6 +1,6 @@
 """The stripped-art scenario: the lab's ART with its symbols where phones now have them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pytest_arthook.agent.target import Target
@@ -27,9 +27,9 @@ def run_on_stripped_art(target: Target, run: Callable[[str, Target], Result]) ->
         result.add(replace(failure, method=STRIPPED_ART, replay=replay))
         result.doubt("the scenario did not run, as the framework did not start")
         return result
-    names = [x for x in names_in(target.build, target.abi, [tables]) if tables.listings_of(x)]
+    names = names_in(target.build, target.abi, [tables])
     trial, unfound = try_other_tables(trials, stripped(tables), names)
-    if trial.faults and needs_liblzma(target):
+    if trial.faults and unfound and needs_liblzma(target):
         return Result(STRIPPED_ART, skip_reason=NO_LIBLZMA)
     lost = f"on that libart it was not seen to find: {'; '.join(map(demangle, unfound))}"
     result.notes += [lost] if unfound else []
@@ -39,22 +39,24 @@ def run_on_stripped_art(target: Target, run: Callable[[str, Target], Result]) ->
     result.doubts += [] if trial.faults else dict.fromkeys(trial.doubts)
     result.processes = sum(each.processes for each in trials.results)
     result.collector = trials.results[0].collector
-    found = len(trial.found.intersection(names))
+    found = len(trial.found.intersection(trials.with_names_seen(names, trial)))
     result.evidence.update(names_found=found, names_lost=len(unfound), probes_armed=trial.probes)
     return result
 
 
 def try_other_tables(
-    trials: Trials, alteration: Alteration, names: Collection[str]
+    trials: Trials, alteration: Alteration, names: Sequence[str]
 ) -> tuple[Trial, Sequence[str]]:
     """For an alteration that only moves `names`. Also gives those that are no longer found.
 
     If the build is seen to find all that it found before, it is the same program, and no rival
     need be tried.
     """
-    local = {x for x in names if trials.tables.listings_of(x)[0].table is not Table.DYNSYM}
     for waves in (PLAIN[:1], PLAIN, WHOLE):
         before, trial = trials.each([UNALTERED, alteration], waves).values()
+        names = trials.with_names_seen(names, before)
+        listings = ((name, trials.tables.listings_of(name)) for name in names)
+        local = {name for name, each in listings if each and each[0].table is not Table.DYNSYM}
         was_found = before.found.intersection(names)
         unfound = sorted(was_found - trial.found)
         is_seen = bool(was_found) and (waves == PLAIN or local <= was_found)

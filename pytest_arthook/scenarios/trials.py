@@ -9,6 +9,7 @@ from enum import Enum, auto
 from pytest_arthook.agent.missing_names import tables_of
 from pytest_arthook.agent.target import Target, in_turn
 from pytest_arthook.agent.victims import DEFAULT_VICTIM
+from pytest_arthook.builds.art_names import MAX_PREFIX_MATCHES
 from pytest_arthook.devices.log_stream import LogStream
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.engine.scope import SweepScope
@@ -20,6 +21,7 @@ from pytest_arthook.results.result import Result
 from pytest_arthook.results.rivals import OTHER_RIVALS, Rival
 from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.sweep import sweep
+from pytest_arthook.toolchain.mangling import Prefix
 
 # As in device_apps/lab/ndk/lookups.c.
 LOOKUPS = "/data/lookups"
@@ -114,6 +116,20 @@ class Trials:
     def results(self) -> list[Result]:
         return [each for run in self._runs.values() for each in run.results]
 
+    def with_names_seen(self, names: Sequence[str], trial: Trial) -> list[str]:
+        """Adds those that the build put together as it ran, and marks what it used as a prefix."""
+        tables = self.tables
+        known = {each.bare for name in names for each in tables.listings_of(name)}
+        whole = {each.partition(".")[0] for each in trial.whole_names} - known
+        prefixes = {
+            Prefix(each)
+            for each in trial.found - trial.whole_names
+            if each.startswith(("_Z", "art"))
+            and all(each != x.bare for x in tables.starting_with(each))
+            and 0 < len(tables.starting_with(each)) <= MAX_PREFIX_MATCHES
+        }
+        return sorted(prefixes.union(names, filter(tables.listings_of, whole)))
+
     def failure_to_start(self) -> Finding | None:
         """On the unaltered lab."""
         self._perform([(UNALTERED, Part.START, 0)])
@@ -142,11 +158,17 @@ class Trials:
         unaltered = (self._runs.get((UNALTERED, part, each)) for each in (0, 1))
         own = {place for run in unaltered if run for place in run.places}
         new = {place: finding for place, finding in first.faults if place not in own}
+        widened = {id(finding) for place, finding in first.faults if place in own}
+        trial.doubts += {
+            f"a fault of its own grew: {x.title}" for x in new.values() if id(x) in widened
+        }
+        new = {place: each for place, each in new.items() if id(each) not in widened}
         again = [new[place] for place in new if second and place in second.places]
         trial.faults += {id(each): each for each in again}.values()
         if not again:
             trial.doubts += {f"in one run of two: {each.title}" for each in new.values()}
         trial.doubts += (doubt for each in first.results for doubt in each.doubts)
+        trial.doubts += _skips(first, self._runs[UNALTERED, part, 0])
         trial.probes += sum(int(each.evidence.get("probes_armed", 0)) for each in first.results)
         whole, starts = ({x[1:] for x in first.lookups if x[0] == mark} for mark in "=<")
         if len(whole) <= MAX_WHOLE_MATCHES:
@@ -190,3 +212,15 @@ class Trials:
             device.push(b"", LOOKUPS, 0o666)
             stream.sync()
             yield replace(self.target, device=device, log=Logcat(stream), spread=in_turn)
+
+
+def _skips(altered: _Run, unaltered: _Run) -> Iterator[str]:
+    """A build can answer a missing name by refusing what it is asked to do."""
+    for result, before in zip(altered.results, unaltered.results, strict=True):
+        is_sweep = result.path is not None
+        if result.skip_reason is not None and (is_sweep or before.skip_reason is None):
+            yield f"{result.scenario} was skipped: {result.skip_reason}"
+        elif not result.findings and (
+            result.scope.left_out - before.scope.left_out or before.scope.swept - result.scope.swept
+        ):
+            yield f"a part of {result.scenario} was skipped that ran on the unaltered lab"

@@ -8,6 +8,10 @@ _START = re.compile(r"_Z(?:T[VIS])?N?K?")
 _PART = re.compile(r"L?(\d{1,4})|([CD])\d")
 
 
+class Prefix(str):
+    """A name that looks whole, and that a build was seen to use as the start of a longer one."""
+
+
 def split_name(symbol: str) -> tuple[tuple[str, ...], str]:
     """The words of its nested name, such as `art`, `Heap` and `Trim`, and the text after them.
 
@@ -29,7 +33,9 @@ def function_of(symbol: str) -> tuple[str, ...]:
 
 def is_prefix(name: str) -> bool:
     """It has no whole list of parameters, so a build can only look for what starts with it."""
-    return name.startswith("_Z") and "(" not in demangle(name)
+    if isinstance(name, Prefix):
+        return True
+    return name.startswith("_Z") and "(" not in demangle(name).replace("(anonymous namespace)", "")
 
 
 def has_internal_linkage(symbol: str) -> bool:

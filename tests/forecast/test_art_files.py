@@ -60,6 +60,7 @@ FORMS = {
             "com.android.art.capex": zipped({"original_apex": apex(folder, "ext4")}),
         }
     ),
+    "nm in a zip": lambda _: zipped({"names.txt": text()}),
     "nm": lambda _: text().encode(),
     "nm -S -n": lambda _: text("-S", "-n").encode(),
     "nm -A": lambda _: text("-A").encode(),
@@ -86,17 +87,21 @@ def of_32_bits(_):
 
 BAD = {
     "is cut short": lambda _: libart().read_bytes()[:2_000_000],
-    "is cut short: it ends at": lambda _: "\n".join(nm_lines()[:3000]).encode(),
+    "is cut short, or": lambda _: "\n".join(nm_lines()[:-900]).encode(),
+    "is not of libart.so: it ends at": lambda _: "\n".join(
+        x for x in nm_lines() if " _ZT" not in x
+    ).encode(),
+    "has no symbols": lambda _: b"nm: libart.so: no symbols\n",
     "is a zip that is cut short": lambda _: zipped({"libart.so": libart().read_bytes()})[:99_999],
     "is for another ABI": of_32_bits,
     r"another ABI \(32-bit\)": lambda _: b"00001000 T JNI_CreateJavaVM\n",
     "is not of libart.so": lambda _: trap_library("x86_64").read_bytes(),
     "has no lib64/libart.so": lambda folder: apex(folder, "ext4", "libother.so"),
     "neither ext4 nor EROFS": lambda _: zipped({"apex_payload.img": bytes(4096)}),
-    "it holds none": lambda _: zipped({"notes.txt": b""}),
+    "it holds none": lambda _: zipped({"notes.txt": b"", "more.txt": b""}),
     "it holds several": lambda _: zipped({"old/libart.so": b"", "new/libart.so": b""}),
     "has demangled names": lambda _: text("-C").encode(),
-    "is not a libart.so, an APEX, a zip or the text of nm": lambda _: b"",
+    "is not a libart.so, an APEX, a zip or the text of nm": lambda _: b"hello",
 }
 
 

@@ -4,8 +4,10 @@ import pytest
 
 from pytest_arthook.forecast.matching import are_kin, likeness_note, match_names
 from pytest_arthook.forecast.mimicry import Mimicry
+from pytest_arthook.forecast.untried import add_untried
 from pytest_arthook.lab.altered_art import Alteration
 from pytest_arthook.lab.exports import disguised
+from pytest_arthook.results.result import Result
 from pytest_arthook.toolchain.mangling import has_internal_linkage
 from pytest_arthook.toolchain.symbol_tables import SymbolTables, Table
 
@@ -98,3 +100,18 @@ def test_two_arts_that_differ_only_in_their_suffixes_share_their_trials():
     assert one.lost == [TRIM]
     assert one.with_its_tables() == other.with_its_tables() != Alteration()
     assert Mimicry(lab, lab, [TRIM, STATIC]).with_its_tables() == Alteration()
+
+
+def test_a_name_that_came_after_the_lab_and_has_gone_again():
+    came = "_ZN3art7Runtime4CameEv"
+    names = [TRIM, GUARD, came]
+    lab, middle, newest = (tables(dynsym=x) for x in ([TRIM, GUARD], [GUARD, came], []))
+
+    def doubts(art, *others):
+        result = Result("symbols", art_names=match_names(names, art, [lab]))
+        add_untried(result, Mimicry(lab, art, names), others, "lab")
+        assert "1 names that lab lacks too" in result.notes[0]
+        return result.doubts
+
+    assert "Came() is in an older ART" in doubts(newest, middle)[0]
+    assert doubts(newest) == doubts(lab, middle) == []
