@@ -19,7 +19,7 @@ from pytest_arthook.core.errors import BuildError, DeviceError, UsageError
 from pytest_arthook.core.options import Options, paths_of
 from pytest_arthook.core.text import printable
 from pytest_arthook.forecast.art_files import GivenArt, read_art
-from pytest_arthook.forecast.foretelling import Foretelling
+from pytest_arthook.forecast.foretelling import foretell
 from pytest_arthook.forecast.matching import likeness_note, match_names
 from pytest_arthook.forecast.mimicry import Mimicry
 from pytest_arthook.forecast.untried import add_untried
@@ -64,7 +64,7 @@ def _foretell_all(session: Session, rig: Rig, files: list[GivenArt]) -> None:
         started, result = clock.now(), Result(SYMBOLS)
         progress.say(printable(f"looking at {art.name}, with trials on {trials.lab.name}"))
         [tried] = attempt(SYMBOLS, partial(_foretell, trials, art, at_hand, failures, result))
-        tried.art_names = result.art_names
+        tried.art_names = tried.art_names or result.art_names
         tried.notes.append(NOT_COVERED)
         subject = Subject(f"symbols[{art.name}-{build.id}]", art.name, None, build.id, build.digest)
         session.records.append(
@@ -128,7 +128,7 @@ def _foretell(
         names = trials.with_names_seen(names, trials.one(UNALTERED, PLAIN))
         result.art_names = match_names(names, art.tables, at_hand)
         mimicry = Mimicry(lab, art.tables, names)
-        Foretelling(trials, mimicry, art, result).run()
+        result = foretell(trials, mimicry, art, result)
         add_untried(result, mimicry, at_hand[1:], trials.lab.name)
     if not result.art_names and mentions(target.build, target.abi, "libart"):
         result.doubt("the build names libart, but none of the names that it wants could be seen")

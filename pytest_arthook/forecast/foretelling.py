@@ -1,6 +1,7 @@
 """Tries on a lab what one ART's losses do to a build, and says which of them is to blame."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 
 from pytest_arthook.crashes.demangle import demangle
@@ -13,24 +14,38 @@ from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.stripped_art import NO_LIBLZMA, needs_liblzma, try_other_tables
-from pytest_arthook.scenarios.trials import PLAIN, STRONG, UNALTERED, WHOLE, Trial, Trials
+from pytest_arthook.scenarios.trials import PLAIN, STRONG, UNALTERED, WHOLE, Trial, Trials, Waves
 from pytest_arthook.toolchain.mangling import function_of
 from pytest_arthook.toolchain.symbol_tables import Table
 
 
+def foretell(trials: Trials, mimicry: Mimicry, art: GivenArt, result: Result) -> Result:
+    """A copy of the result, with its `art_names` filled in and its findings and doubts.
+
+    Rivals are costly, so the losses meet them together. Each does so alone only if that fails.
+    """
+    if art.tables.local_table is Table.DEBUGDATA and needs_liblzma(trials.target):
+        mimicry = mimicry.unpacked()
+        if any(each.table == Table.DEBUGDATA for each in result.art_names or ()):
+            result.doubt(NO_LIBLZMA)
+    for waves in (PLAIN, STRONG):
+        attempt = _Foretelling(trials, mimicry, art, deepcopy(result), waves)
+        if not attempt.run().faults:
+            break
+    return attempt.result
+
+
 @dataclass
-class Foretelling:
+class _Foretelling:
     trials: Trials
     mimicry: Mimicry
     art: GivenArt
-    # Its `art_names` are filled in, and it gets the findings and the doubts.
     result: Result
+    # What each loss is put through alone.
+    waves: Waves
 
-    def run(self) -> None:
-        if self.art.tables.local_table is Table.DEBUGDATA and needs_liblzma(self.trials.target):
-            self.mimicry = self.mimicry.unpacked()
-            if any(each.table == Table.DEBUGDATA for each in self._rows):
-                self.result.doubt(NO_LIBLZMA)
+    def run(self) -> Trial:
+        """Gives the trial of the losses together."""
         mimicry, trials = self.mimicry, self.trials
         found = trials.one(UNALTERED, PLAIN).found.intersection(mimicry.names)
         for name in self._unreadable(found):
@@ -39,16 +54,18 @@ class Foretelling:
         # One that the build never asks for would be the unaltered run again.
         asked = [each for each in losses if each.name in found or not found]
         alone = [mimicry.hiding(UNALTERED, [each.name]) for each in asked]
-        tried = trials.each(alone, STRONG)
+        tried = trials.each(alone, self.waves)
         for row, alteration in zip(asked, alone, strict=True):
             self._judge_harmless(row, tried[alteration], is_seen=row.name in found)
         for row, alteration in zip(asked, alone, strict=True):
             if (faults := tried[alteration].faults) and not self._goes_with_others(row, losses):
                 self._look_for_stand_in(row, alteration, faults[0], is_seen=row.name in found)
         seen = found.union(*(each.found for each in tried.values()))
-        self._judge_together(losses, [each for each in losses if each not in asked], seen)
-        self.result.evidence.update(names_looked_up=len(found), names_lost=len(losses))
-        self.result.evidence["probes_armed"] = sum(x.probes for x in tried.values())
+        together = self._judge_together(losses, [x for x in losses if x not in asked], seen)
+        self.result.evidence.update(
+            names_looked_up=len(found), names_lost=len(losses), probes_armed=together.probes
+        )
+        return together
 
     @property
     def _rows(self) -> list[ArtName]:
@@ -96,7 +113,7 @@ class Foretelling:
             and (each.without == WORKS or are_kin(each.name, row.name))
         ]
         hidden = self.mimicry.hiding(UNALTERED, [row.name, *others])
-        if not others or (trial := self.trials.one(hidden, STRONG)).faults:
+        if not others or (trial := self.trials.one(hidden, self.waves)).faults:
             return False
         self._judge_harmless(row, trial, is_seen=True)
         self.result.notes.append(f"{row.demangled} is missed only if it is the only loss")
@@ -111,8 +128,8 @@ class Foretelling:
         aliases = {x: mimicry.adding(hidden, x, row.name) for x in successors}
         plain = trials.each(aliases.values(), PLAIN)
         taken = [x for x in successors if not is_seen or self._took(plain[aliases[x]], x, row)]
-        strong = trials.each((aliases[each] for each in taken), STRONG)
-        row.stand_in = next((x for x in taken if _is_clean(strong[aliases[x]])), None)
+        tried = trials.each((aliases[each] for each in taken), self.waves)
+        row.stand_in = next((x for x in taken if _is_clean(tried[aliases[x]])), None)
         row.without = WORKS if row.stand_in else _effect(fault)
         if row.stand_in:
             self.result.notes.append(f"{demangle(row.stand_in)} stands in for {row.demangled}")
@@ -120,7 +137,7 @@ class Foretelling:
         last_word = function_of(row.name)[-1]
         kin = [each for each in successors if are_kin(each, row.name)]
         kin.sort(key=lambda each: function_of(each) != function_of(row.name))
-        unsure = [x for x in taken if _got_further(strong[aliases[x]], fault)]
+        unsure = [x for x in taken if _got_further(tried[aliases[x]], fault)]
         unsure += self._asked_for_instead(row, taken if is_seen else [])
         unsure += (x for x in kin if x not in taken or function_of(x)[-1] == last_word)
         if unsure:
@@ -152,7 +169,7 @@ class Foretelling:
 
     def _judge_together(
         self, losses: Sequence[ArtName], unasked: Sequence[ArtName], seen: set[str]
-    ) -> None:
+    ) -> Trial:
         """Leaves in those that do harm alone, so that it shows what would be left after a mend."""
         mimicry = self.mimicry
         gone = [each for each in losses if each.without in (WORKS, None)]
@@ -166,7 +183,7 @@ class Foretelling:
         if gone:
             trial = self.trials.one(alteration, WHOLE)
         elif alteration == UNALTERED:
-            return
+            return Trial()
         else:
             trial, _ = try_other_tables(self.trials, alteration, mimicry.kept)
         names = "; ".join(each.demangled for each in gone)
@@ -179,11 +196,14 @@ class Foretelling:
             self._blame(trial.faults[0], "together", cause)
         elif trial.doubts:
             self.result.doubt(f"the run {cause} proves too little: {trial.doubts[0]}")
+            for each in gone if self.waves == PLAIN else ():
+                each.without = None
         for each in unasked:
             if each.name not in seen | trial.found:
                 self._doubt_unasked(each)
             elif _is_clean(trial):
                 each.without = WORKS
+        return trial
 
     def _doubt_unasked(self, row: ArtName) -> None:
         """Unless the build was seen to take another spelling, which this ART has."""
