@@ -60,8 +60,10 @@ class _Foretelling:
         for row, alteration in zip(asked, alone, strict=True):
             if (faults := tried[alteration].faults) and not self._goes_with_others(row, losses):
                 self._look_for_stand_in(row, alteration, faults[0], is_seen=row.name in found)
+        unasked = [each for each in losses if each not in asked]
+        self._look_for_first_choices(unasked, found)
         seen = found.union(*(each.found for each in tried.values()))
-        together = self._judge_together(losses, [x for x in losses if x not in asked], seen)
+        together = self._judge_together(losses, unasked, seen)
         self.result.evidence.update(
             names_looked_up=len(found), names_lost=len(losses), probes_armed=together.probes
         )
@@ -167,6 +169,15 @@ class _Foretelling:
         tried = self.trials.each(beside.values(), PLAIN)
         return [name for name, each in beside.items() if name not in tried[each].found]
 
+    def _look_for_first_choices(self, unasked: Sequence[ArtName], found: set[str]) -> None:
+        """A fallback is looked up only once the name that the build prefers is hidden."""
+        kept = (each for each in self._rows if each.table and not each.is_unreadable)
+        names = [each.name for each in kept if each.name in found] if unasked else []
+        hidden = [self.mimicry.hiding(UNALTERED, [each]) for each in names]
+        for name, instead in zip(names, self.trials.found_at_start(hidden), strict=True):
+            for row in (each for each in unasked if each.name in instead):
+                row.stand_in = row.stand_in or name
+
     def _judge_together(
         self, losses: Sequence[ArtName], unasked: Sequence[ArtName], seen: set[str]
     ) -> Trial:
@@ -178,7 +189,7 @@ class _Foretelling:
         base = mimicry.with_its_tables() if is_readable else UNALTERED
         alteration = mimicry.hiding(base, [each.name for each in gone])
         for each in gone:
-            if each.stand_in:
+            if each.stand_in and each not in unasked:
                 alteration = mimicry.adding(alteration, each.stand_in, each.name)
         if gone:
             trial = self.trials.one(alteration, WHOLE)
@@ -199,21 +210,17 @@ class _Foretelling:
             for each in gone if self.waves == PLAIN else ():
                 each.without = None
         for each in unasked:
-            if each.name not in seen | trial.found:
+            if not each.stand_in and each.name not in seen | trial.found:
                 self._doubt_unasked(each)
             elif _is_clean(trial):
                 each.without = WORKS
         return trial
 
     def _doubt_unasked(self, row: ArtName) -> None:
-        """Unless the build was seen to take another spelling, which this ART has."""
-        found = self.trials.one(UNALTERED, PLAIN).found
-        spellings = (x for x in self._rows if x.table and not x.is_unreadable and x.name in found)
-        if all(function_of(each.name) != function_of(row.name) for each in spellings):
-            self.result.doubt(
-                f"{row.demangled} is lost, and the build was not seen to look it up on "
-                f"{self.trials.lab.name}, so nothing shows that it can do without"
-            )
+        self.result.doubt(
+            f"{row.demangled} is lost, and the build was not seen to look it up on "
+            f"{self.trials.lab.name}, so nothing shows that it can do without"
+        )
 
     def _blame(self, fault: Finding, method: str, cause: str) -> None:
         replay = self.trials.target.replay("symbols", *self.art.words)

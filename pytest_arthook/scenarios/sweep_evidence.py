@@ -18,7 +18,7 @@ from pytest_arthook.scenarios.hook_life import CALL
 
 LISTED_SITES = 5
 _TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
-_WHY_UNPROVEN = {
+WHY_UNPROVEN = {
     Effect.UNMOVED: "a GC did not move the victim's class and objects",
     Effect.GUARD_HELD: "the guard that refused the GC may have been held from before the step",
     Effect.STILL_WAITING: "the rival's wait has a time limit that is too long to wait out",
@@ -33,7 +33,7 @@ def add_pauses(result: Result, scope: SweepScope) -> None:
     path = result.path or []
     effects = Counter(each.effect for each in path)
     has_stopped = scope.stop_at_fault and effects[Effect.FAULT]
-    for effect, why in _WHY_UNPROVEN.items():
+    for effect, why in WHY_UNPROVEN.items():
         unproven = [each for each in path if each.effect is effect]
         if unproven and not (has_stopped and effect is Effect.NOT_RUN):
             listed = "".join(f"\n  {each.pause}" for each in unproven[:LISTED_SITES])
@@ -81,7 +81,7 @@ def ending_of_control(exploration: Exploration) -> Ending:
     endings = [each.ending for each in path if each.ending]
     endings += (each.ending for each in exploration.ledger.of(Unprovoked))
     endings += (
-        Ending(Outcome.INCONCLUSIVE, _WHY_UNPROVEN.get(each.effect, "the GC was refused"))
+        Ending(Outcome.INCONCLUSIVE, WHY_UNPROVEN.get(each.effect, "the GC was refused"))
         for each in path
         if not each.effect.is_proof or each.effect is Effect.REFUSED
     )

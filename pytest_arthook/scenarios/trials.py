@@ -17,10 +17,12 @@ from pytest_arthook.lab.altered_art import Alteration, altered_files
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LabSpec
 from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.pauses import Effect
 from pytest_arthook.results.result import Result
 from pytest_arthook.results.rivals import OTHER_RIVALS, Rival
 from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.sweep import sweep
+from pytest_arthook.scenarios.sweep_evidence import WHY_UNPROVEN
 from pytest_arthook.toolchain.mangling import Prefix
 
 # As in device_apps/lab/ndk/lookups.c.
@@ -75,6 +77,12 @@ class _Run:
                     yield from (((window.stage, window.rival, x), finding) for x in window.sites)
                 else:
                     yield (result.scenario, finding.method), finding
+
+    @property
+    def is_plain(self) -> bool:
+        """Nothing failed and nothing was left out, so there is nothing to compare."""
+        notes = (note for each in self.results for note in each.notes)
+        return not self.places and not any(each.startswith("skipped") for each in notes)
 
     @property
     def places(self) -> set[tuple[object, ...]]:
@@ -143,14 +151,22 @@ class Trials:
         trials = {each: Trial() for each in alterations}
         for wave in waves:
             going = [(x, part) for x, trial in trials.items() if not trial.faults for part in wave]
-            for attempt, pairs in enumerate((going, filter(self._has_new_fault, going))):
-                self._perform([(x, part, attempt) for one, part in pairs for x in (UNALTERED, one)])
+            self._perform(order for x, part in going for order in _first_orders(x, part))
+            self._perform((UNALTERED, x[1], 0) for x in going if not self._runs[(*x, 0)].is_plain)
+            again = filter(self._has_new_fault, going)
+            self._perform((x, part, 1) for one, part in again for x in (UNALTERED, one))
             for alteration, part in going:
                 self._add(trials[alteration], alteration, part)
         return trials
 
+    def found_at_start(self, alterations: Sequence[Alteration]) -> list[set[str]]:
+        """What the build finds under each, whatever then becomes of it."""
+        self._perform((each, Part.START, 0) for each in alterations)
+        return [{x[1:] for x in self._runs[each, Part.START, 0].lookups} for each in alterations]
+
     def _has_new_fault(self, pair: tuple[Alteration, Part]) -> bool:
-        return bool(self._runs[(*pair, 0)].places - self._runs[UNALTERED, pair[1], 0].places)
+        places = self._runs[(*pair, 0)].places
+        return bool(places and places - self._runs[UNALTERED, pair[1], 0].places)
 
     def _add(self, trial: Trial, alteration: Alteration, part: Part) -> None:
         first, second = (self._runs.get((alteration, part, each)) for each in (0, 1))
@@ -167,8 +183,8 @@ class Trials:
         trial.faults += {id(each): each for each in again}.values()
         if not again:
             trial.doubts += {f"in one run of two: {each.title}" for each in new.values()}
-        trial.doubts += (doubt for each in first.results for doubt in each.doubts)
-        trial.doubts += _skips(first, self._runs[UNALTERED, part, 0])
+        trial.doubts += (doubt for each in first.results for doubt in _doubts(each))
+        trial.doubts += _skips(first, self._runs.get((UNALTERED, part, 0), first))
         trial.probes += sum(int(each.evidence.get("probes_armed", 0)) for each in first.results)
         whole, starts = ({x[1:] for x in first.lookups if x[0] == mark} for mark in "=<")
         if len(whole) <= MAX_WHOLE_MATCHES:
@@ -212,6 +228,18 @@ class Trials:
             device.push(b"", LOOKUPS, 0o666)
             stream.sync()
             yield replace(self.target, device=device, log=Logcat(stream), spread=in_turn)
+
+
+def _first_orders(alteration: Alteration, part: Part) -> list[_Order]:
+    """A sweep of the unaltered lab is costly, and waits until it is needed."""
+    return [(each, part, 0) for each in ([] if part in _RIVALS else [UNALTERED]) + [alteration]]
+
+
+def _doubts(result: Result) -> list[str]:
+    """A rare path that does not come again, such as a table's first growth, is not of a name."""
+    missed = [each.pause for each in result.path or () if each.effect is Effect.NOT_REACHED]
+    are_rare = all(each.is_rare for each in missed)
+    return [x for x in result.doubts if not (are_rare and WHY_UNPROVEN[Effect.NOT_REACHED] in x)]
 
 
 def _skips(altered: _Run, unaltered: _Run) -> Iterator[str]:

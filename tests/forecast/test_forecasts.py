@@ -59,10 +59,14 @@ def test_a_required_name_is_a_break_in_every_report(project):
     assert "&lt;new&gt;.txt</th>" in page
 
 
-def test_losses_that_do_no_harm_and_a_build_with_faults_of_its_own(project):
-    """A pair of names is optional, though not one alone. Another has a second spelling."""
-    aar = needing(f"{exported(DEBUGGABLE)} || {exported(DEBUG_STATE)}", sample="repro")
-    art = listed_art(project.path / "a.txt", [DEBUGGABLE, JIT_PAUSE, JIT_RESUME], [DEBUG_STATE])
+@pytest.mark.parametrize("sample", ["rooted", pytest.param("repro", marks=pytest.mark.slow)])
+def test_losses_that_do_no_harm_whatever_faults_the_build_has_of_its_own(project, sample):
+    """A pair of names is optional, though not one alone. Two have another spelling."""
+    either = f"({exported(DEBUGGABLE)} || {exported(DEBUG_STATE)})"
+    aar = needing(f"{either} && ({exported(FROM_GDB)} || {exported(SUSPEND_VM)})", sample=sample)
+    art = listed_art(
+        project.path / "a.txt", [DEBUGGABLE, JIT_PAUSE, JIT_RESUME, SUSPEND_VM], [DEBUG_STATE]
+    )
 
     run = symbols(project, aar, art)
 
@@ -72,6 +76,7 @@ def test_losses_that_do_no_harm_and_a_build_with_faults_of_its_own(project):
     assert (names[JIT_PAUSE]["table"], names[JIT_PAUSE]["without"]) == (None, "works")
     assert (names[DEBUGGABLE]["without"], names[DEBUGGABLE]["stand_in"]) == ("works", DEBUG_STATE)
     assert (names[DEBUG_STATE]["table"], names[DEBUG_STATE]["without"]) == ("dynsym", None)
+    assert (names[SUSPEND_VM]["without"], names[SUSPEND_VM]["stand_in"]) == ("works", FROM_GDB)
     assert seen["evidence"]["probes_armed"] > 100
 
 

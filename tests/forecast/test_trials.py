@@ -7,8 +7,10 @@ import pytest
 
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
+from pytest_arthook.results.pauses import Effect
 from pytest_arthook.results.result import Result, Scope
 from pytest_arthook.scenarios import trials
+from pytest_arthook.scenarios.sweep_evidence import WHY_UNPROVEN
 from pytest_arthook.scenarios.trials import PLAIN, UNALTERED, Trials
 from pytest_arthook.toolchain.symbol_tables import Listing, SymbolTables, Table
 
@@ -20,6 +22,11 @@ CRASH = Finding(Ending(Outcome.CRASHED), "static", "a case")
 def crashing(*sites):
     window = SimpleNamespace(stage="call", rival="gc", sites=sites) if sites else None
     return Result("a", [replace(CRASH, window=window)])
+
+
+def unreached(is_rare):
+    pause = SimpleNamespace(pause=SimpleNamespace(is_rare=is_rare), effect=Effect.NOT_REACHED)
+    return Result("a", doubts=[WHY_UNPROVEN[Effect.NOT_REACHED]], path=[pause])
 
 
 @pytest.fixture
@@ -53,6 +60,8 @@ def trial_of(monkeypatch):
         ([Result("a"), Result("a", doubts=["unmoved"])], 0, "unmoved"),
         ([Result("a"), Result("a", skip_reason="it cannot hook")], 0, "it cannot hook"),
         ([Result("a"), Result("a", scope=Scope(left_out={"native"}))], 0, "a part of a"),
+        ([Result("a"), unreached(is_rare=True)], 0, ""),
+        ([Result("a"), unreached(is_rare=False)], 0, "not reached"),
         ([Result("a", skip_reason="no JIT")] * 2, 0, ""),
         ([Result("a", skip_reason="no site", path=[])] * 2, 0, "no site"),
     ],
