@@ -130,12 +130,13 @@ def _foretell(
         mimicry = Mimicry(lab, art.tables, names)
         result = foretell(trials, mimicry, art, result)
         add_untried(result, mimicry, at_hand[1:], trials.lab.name)
-    if not result.art_names and mentions(target.build, target.abi, "libart"):
+    rows = result.art_names or []
+    if not rows and mentions(target.build, target.abi, "libart"):
         result.doubt("the build names libart, but none of the names that it wants could be seen")
     if art.name in failures and not result.findings:
         result.add(replace(failures[art.name], replay=target.replay("symbols", *art.words)))
-    result.notes += filter(None, map(likeness_note, result.art_names))
-    result.evidence = {"names": len(result.art_names), **result.evidence, "lab": trials.lab.name}
+    result.notes += filter(None, map(likeness_note, rows))
+    result.evidence = {"names": len(rows), **result.evidence, "lab": trials.lab.name}
     return [result]
 
 
