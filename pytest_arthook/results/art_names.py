@@ -39,7 +39,5 @@ class ArtName:
             return self.table
         if not self.is_on_lab:
             return "missing"
-        if self.stand_in:
-            return "replaced"
-        effect = "unsure" if self.possible_stand_in else self.without or "untried"
-        return f"{'unreadable' if self.is_unreadable else 'lost'}: {effect}"
+        change = "replaced" if self.stand_in else "unreadable" if self.is_unreadable else "lost"
+        return f"{change}: {'unsure' if self.possible_stand_in else self.without or 'untried'}"
