@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pytest_arthook.api.logs import ExplainedCrash, TriageReport, triage
     from pytest_arthook.api.reports import CompareReport, Interrupted, Report, SymbolsReport
     from pytest_arthook.api.series import BisectReport, bisect
+    from pytest_arthook.api.users_tests import run_tests
     from pytest_arthook.builds.apk import Apk
     from pytest_arthook.builds.build import Build
     from pytest_arthook.builds.site import Site
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from pytest_arthook.results.verdicts import Comparison, Verdict
     from pytest_arthook.results.windows import Window
     from pytest_arthook.scenarios.moving_gc import StressFigures
-    from pytest_arthook.scenarios.user_main import RunMain
+    from pytest_arthook.users_code.main import RunMain
 
 __all__ = [
     "Adapter",
@@ -78,6 +79,7 @@ __all__ = [
     "interleave",
     "moving_gc_stress",
     "reproduces",
+    "run_tests",
     "sweep",
     "symbols",
     "triage",
@@ -89,6 +91,7 @@ _NAMES_IN = {
     "api.logs": "ExplainedCrash TriageReport triage",
     "api.reports": "CompareReport Interrupted Report SymbolsReport",
     "api.series": "BisectReport bisect",
+    "api.users_tests": "run_tests",
     "builds.apk": "Apk",
     "builds.build": "Build",
     "builds.site": "Site",
@@ -111,7 +114,7 @@ _NAMES_IN = {
     "results.verdicts": "Comparison Verdict",
     "results.windows": "Window",
     "scenarios.moving_gc": "StressFigures",
-    "scenarios.user_main": "RunMain",
+    "users_code.main": "RunMain",
 }
 
 

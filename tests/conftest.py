@@ -13,7 +13,7 @@ from pytest_arthook.lab import host
 
 TESTS = Path(__file__).parent
 # Their tests need a lab unless they are marked `no_lab`. Any other needs one if it is marked `lab`.
-LAB_FOLDERS = ("android", "campaign", "end_to_end", "lab", "phones", "sweep")
+LAB_FOLDERS = ("android", "campaign", "end_to_end", "lab", "phones", "sweep", "users_code")
 LAB_FIXTURES = {"lab", "own_cache"}
 MISFILED = "this test asked for a lab, so mark it with @pytest.mark.lab"
 # What a command says when it finds no bwrap, which it looks for before any use of a lab.

@@ -31,6 +31,7 @@ public final class Runner extends Instrumentation {
         System.setProperty("arthook.debuggable", String.valueOf((flags & ApplicationInfo.FLAG_DEBUGGABLE) != 0));
         String words = new String(Base64.decode(encodedArguments, Base64.URL_SAFE), StandardCharsets.UTF_8);
         System.setOut(new PrintStream(new Lines()));
+        Agent.instrumentation = this;
         Agent.run(("victims_dex=" + extractVictims() + "\0" + words).split("\0"), new Lines());
     }
 

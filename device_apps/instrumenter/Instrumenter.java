@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -21,11 +22,12 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.*;
 
 /**
- * usage: Instrumenter IN.jar OUT.jar SITES.tsv [fields]
+ * usage: Instrumenter IN.jar OUT.jar SITES.tsv FIRST-ID [sites] [fields] [observers] [users]
  *
- * <p>Calls {@code Probe.hit} wherever ART can suspend a thread. A site's id is its row in the table.
+ * <p>With {@code sites} it calls {@code Probe.hit} wherever ART can suspend a thread. Ids follow the table's rows.
  * With {@code fields} it also calls {@code Trap.touch} before each access to a field or a monitor. Those
- * sites come last, so that the others have the same ids either way.
+ * sites come last, so that the others have the same ids either way. {@code observers} is for a build that
+ * a user's code drives, and {@code users} for that code, whose methods also have sites at both ends.
  */
 public final class Instrumenter implements Opcodes {
     private static final String[] PRIMITIVES =
@@ -33,10 +35,13 @@ public final class Instrumenter implements Opcodes {
 
     private final Set<String> nativeMethods = new HashSet<>();
     private final Writer table;
+    private final boolean isUsers;
     private int nextSite;
 
-    private Instrumenter(Writer table) {
+    private Instrumenter(Writer table, int firstSite, boolean isUsers) {
         this.table = table;
+        this.isUsers = isUsers;
+        nextSite = firstSite;
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -48,10 +53,17 @@ public final class Instrumenter implements Opcodes {
         }
         try (Writer table = Files.newBufferedWriter(Paths.get(arguments[2]));
                 ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(Paths.get(arguments[1])))) {
-            Instrumenter instrumenter = new Instrumenter(table);
-            eachOwnClass(entries, instrumenter::noteNativeMethods);
-            eachOwnClass(entries, classFile -> instrumenter.probe(classFile, false));
-            if (arguments.length > 3) eachOwnClass(entries, classFile -> instrumenter.probe(classFile, true));
+            List<String> asked = Arrays.asList(arguments).subList(4, arguments.length);
+            Instrumenter instrumenter = new Instrumenter(table, Integer.parseInt(arguments[3]), asked.contains("users"));
+            Observers observers = new Observers();
+            eachOwnClass(entries, type -> {
+                instrumenter.noteNativeMethods(type);
+                observers.learn(type);
+            });
+            if (asked.contains("sites")) eachOwnClass(entries, type -> instrumenter.probe(type, false));
+            if (asked.contains("fields")) eachOwnClass(entries, type -> instrumenter.probe(type, true));
+            if (asked.contains("observers")) eachOwnClass(entries, observers::observe);
+            if (asked.contains("users")) eachOwnClass(entries, Instrumenter::keepFromExiting);
             for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
                 out.putNextEntry(new ZipEntry(entry.getKey()));
                 out.write(entry.getValue());
@@ -60,7 +72,7 @@ public final class Instrumenter implements Opcodes {
     }
 
     private interface Pass {
-        byte[] apply(byte[] classFile) throws Exception;
+        void apply(ClassNode type) throws Exception;
     }
 
     /** Kotlin's runtime is to a build what the platform is: only the calls into it are sites. */
@@ -68,7 +80,12 @@ public final class Instrumenter implements Opcodes {
         for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
             if (!entry.getKey().endsWith(".class") || entry.getKey().startsWith("kotlin/")) continue;
             try {
-                entry.setValue(pass.apply(entry.getValue()));
+                ClassNode type = new ClassNode();
+                new ClassReader(entry.getValue()).accept(type, 0);
+                pass.apply(type);
+                ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+                type.accept(writer);
+                entry.setValue(writer.toByteArray());
             } catch (Exception error) {
                 System.err.println(entry.getKey() + ": " + error);
                 System.exit(1);
@@ -76,45 +93,68 @@ public final class Instrumenter implements Opcodes {
         }
     }
 
-    private byte[] noteNativeMethods(byte[] classFile) {
-        ClassNode type = new ClassNode();
-        new ClassReader(classFile).accept(type, ClassReader.SKIP_CODE);
+    private void noteNativeMethods(ClassNode type) {
         for (MethodNode method : type.methods) {
             if ((method.access & ACC_NATIVE) != 0) nativeMethods.add(method.name + method.desc);
         }
-        return classFile;
     }
 
-    private byte[] probe(byte[] classFile, boolean accesses) throws Exception {
-        ClassNode type = new ClassNode();
-        new ClassReader(classFile).accept(type, 0);
+    /** The agent has to report before the process ends. */
+    private static void keepFromExiting(ClassNode type) {
+        for (MethodNode method : type.methods) {
+            for (AbstractInsnNode step : method.instructions) {
+                if (calls(step, "java/lang/System", "exit")) ((MethodInsnNode) step).owner = "arthook/users/UsersRound";
+            }
+        }
+    }
+
+    private void probe(ClassNode type, boolean accesses) throws Exception {
         for (MethodNode method : type.methods) probe(type, method, accesses);
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        type.accept(writer);
-        return writer.toByteArray();
     }
 
     private void probe(ClassNode type, MethodNode method, boolean accesses) throws Exception {
         Map<AbstractInsnNode, String> variables = accesses ? Collections.emptyMap() : Variables.ofAllocations(type.name, method);
         Set<LabelNode> passed = new HashSet<>();
-        int line = 0;
-        for (AbstractInsnNode step : method.instructions.toArray()) {
+        AbstractInsnNode[] steps = method.instructions.toArray();
+        boolean hasEnds = isUsers && !accesses && steps.length > 0;
+        int line = Arrays.stream(steps).filter(LineNumberNode.class::isInstance).mapToInt(step -> ((LineNumberNode) step).line).findFirst().orElse(0);
+        if (hasEnds) method.instructions.insert(newSite(type, method, line, false, "entry", "", "", ""));
+        for (AbstractInsnNode step : steps) {
             if (step instanceof LabelNode) passed.add((LabelNode) step);
             if (step instanceof LineNumberNode) line = ((LineNumberNode) step).line;
+            if (hasEnds && step.getOpcode() >= IRETURN && step.getOpcode() <= RETURN) {
+                if (method.name.equals("<init>")) {
+                    method.instructions.insertBefore(step, new VarInsnNode(ALOAD, 0));
+                    method.instructions.insertBefore(step, new MethodInsnNode(INVOKESTATIC, Observers.OBSERVER, "made", "(Ljava/lang/Object;)V"));
+                }
+                method.instructions.insertBefore(step, newSite(type, method, line, false, "return", "", "", ""));
+            }
             String[] kindAndTarget = accesses ? describeAccess(step) : describe(step, passed);
             if (kindAndTarget == null) continue;
-            writeRow(type.name.replace('/', '.'), method.name, method.desc, type.sourceFile, "" + line,
-                    kindAndTarget[0], kindAndTarget[1], variables.get(step), callsNative(step) ? "1" : "");
-            InsnList hit = new InsnList();
-            hit.add(new LdcInsnNode(nextSite++));
-            hit.add(new MethodInsnNode(INVOKESTATIC, accesses ? "arthook/Trap" : "arthook/Probe", accesses ? "touch" : "hit", "(I)V"));
+            InsnList hit = newSite(type, method, line, accesses, kindAndTarget[0], kindAndTarget[1], variables.get(step), callsNative(step) ? "1" : "");
             // Stack maps name a new object by the label on its instruction, which must stay there.
             if (step.getOpcode() == NEW) {
                 method.instructions.insert(step, hit);
             } else {
                 method.instructions.insertBefore(step, hit);
             }
+            if (calls(step, "java/lang/(System|Runtime)", "load(Library)?")) {
+                method.instructions.insert(step, new MethodInsnNode(INVOKESTATIC, "arthook/Probe", "lookForLibraries", "()V"));
+            }
         }
+    }
+
+    private InsnList newSite(ClassNode type, MethodNode method, int line, boolean isAccess, String kind, String target, String variable, String isJni) throws IOException {
+        writeRow(type.name.replace('/', '.'), method.name, method.desc, type.sourceFile, "" + line, kind, target, variable, isJni);
+        InsnList hit = new InsnList();
+        hit.add(new LdcInsnNode(nextSite++));
+        hit.add(new MethodInsnNode(INVOKESTATIC, isAccess ? "arthook/Trap" : "arthook/Probe", isAccess ? "touch" : "hit", "(I)V"));
+        return hit;
+    }
+
+    private static boolean calls(AbstractInsnNode step, String owner, String name) {
+        return step instanceof MethodInsnNode && ((MethodInsnNode) step).owner.startsWith("java/lang/")
+                && ((MethodInsnNode) step).owner.matches(owner) && ((MethodInsnNode) step).name.matches(name);
     }
 
     private static String[] describe(AbstractInsnNode step, Set<LabelNode> passed) {

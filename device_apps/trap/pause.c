@@ -69,7 +69,8 @@ static void let_the_step_go_on(void) {
   BlockDetector detector = detector_for(watched, rivals[0].thread);
   for (;;) {
     wait_while(&is_over, 0, LOOK_EVERY_NS);
-    if (LOAD(is_over)) return;
+    // A user's thread can end before its step does, and then has no clock.
+    if (LOAD(is_over) || !cpu_ns(detector.runner.tid)) return;
     if (look(&detector)) return hold_back(watched);
   }
 }

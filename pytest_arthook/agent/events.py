@@ -15,7 +15,7 @@ from pytest_arthook.results.outcome import Ending, Outcome
 PROTOCOL_VERSION = 1
 EVENT_START = '{"arthook":'
 # A scenario adds events of its own to these.
-OF_EVERY_AGENT = ("start", "ready", "doubt", "stalled", "end")
+OF_EVERY_AGENT = ("start", "ready", "doubt", "evidence", "stalled", "end")
 KEPT_OUTPUT_LINES = 2000
 # A VM with no boot image, or one that first compiles its dex, is slow to say anything.
 START_TIMEOUT_S = 120

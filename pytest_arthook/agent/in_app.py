@@ -107,9 +107,7 @@ class AppLauncher:
 
 def _require_what_it_needs(device: Device, launch: Launch) -> None:
     scenario = launch.settings["scenario"]
-    is_stress = (
-        scenario.startswith(("arthook.stress.", "arthook.engine.")) and "UserMain" not in scenario
-    )
+    is_stress = scenario.startswith(("arthook.stress.", "arthook.engine."))
     if (is_stress or launch.probes) and device.api <= LAST_API_WITHOUT_MOVING_GC:
         raise DeviceError(
             device.name,

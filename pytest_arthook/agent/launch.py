@@ -10,6 +10,7 @@ from pytest_arthook.builds.build import Build, Probes
 from pytest_arthook.builds.programs import Program, agent_program
 from pytest_arthook.builds.staging import stage_file, stage_folder
 from pytest_arthook.devices.device import Device
+from pytest_arthook.lab.vm import BOOT_JARS
 
 # Up to Android 7 the default collector never moves a class.
 LAST_API_WITHOUT_MOVING_GC = 25
@@ -21,7 +22,7 @@ ROOM_AFTER_GC = "-XX:HeapMaxFree=8m"
 
 @dataclass(frozen=True)
 class Launch:
-    """All that one agent process needs. With no build it is a control run."""
+    """All that one agent process needs. With no adapter among its settings, it hooks nothing."""
 
     build: Build | None
     probes: Probes
@@ -31,6 +32,8 @@ class Launch:
     abi: str
     # The build's, and ours.
     libraries: tuple[Path, ...]
+    # For a lab: more of Android's framework, to go on its boot class path.
+    boot_jar: Path | None = None
 
     @property
     def arguments(self) -> list[str]:
@@ -68,6 +71,9 @@ def app_process_command(device: Device, launch: Launch) -> tuple[list[str], dict
         env["LD_LIBRARY_PATH"] = libraries
     if device.api <= LAST_API_WITHOUT_MOVING_GC:
         options.append("-Xgc:SS")
+    if launch.boot_jar:
+        boot_jars = [*BOOT_JARS, stage_file(device, launch.boot_jar)]
+        options.append(f"-Xbootclasspath:{':'.join(boot_jars)}")
     victims = f"victims_dex={stage_file(device, launch.victims.dex)}"
     program = "app_process64" if is_64_bit else "app_process32"
     argv = [program, *options, "/", "arthook.Agent", victims, *launch.arguments]

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pytest_arthook.crashes.diagnosis import DiagnosisRules, LogFinding
 from pytest_arthook.devices.logcat import LogLine
@@ -14,6 +14,18 @@ _COLLECTOR = re.compile(r"Explicit (.+?) GC freed")
 # A process logs one of these for every GC.
 _CHATTER = re.compile(r"GC freed|Skipping GC|WaitForGcToComplete|GC moved|Starting a blocking GC")
 _RUNTIME_TAGS = re.compile(r"art|dalvikvm\d*|app_process\d*|zygote\d*|nativeloader|System|libc")
+# As in PlainListener.java.
+_CASE_BEGINS = re.compile(r"case (\d+) begins")
+
+
+def lines_of_case(lines: Iterable[LogLine], number: int) -> Iterator[LogLine]:
+    """Without those of a user's other tests, which must not explain this one's failure."""
+    is_wanted = True
+    for line in lines:
+        if line.tag == "arthook" and (found := _CASE_BEGINS.fullmatch(line.message)):
+            is_wanted = int(found[1]) == number
+        elif is_wanted:
+            yield line
 
 
 class ProcessLog:

@@ -11,10 +11,10 @@ from pytest_arthook.agent.events import Transcript, listen
 from pytest_arthook.agent.launch import Launch
 from pytest_arthook.agent.missing_names import missing_names
 from pytest_arthook.agent.outside_faults import STOPPED_FROM_OUTSIDE, unless_from_outside
-from pytest_arthook.agent.process_log import ProcessLog
+from pytest_arthook.agent.process_log import ProcessLog, lines_of_case
 from pytest_arthook.agent.refusals import with_refusal
 from pytest_arthook.agent.target import Target
-from pytest_arthook.agent.victims import victims_program
+from pytest_arthook.agent.victims import users_victims, victims_program
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.programs import Program
 from pytest_arthook.core import progress
@@ -22,6 +22,7 @@ from pytest_arthook.core.errors import DeviceError, DeviceLost
 from pytest_arthook.crashes.diagnosis import LogFinding, RunFacts
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.own_lines import text_about
+from pytest_arthook.lab.more_framework import rest_of_framework
 from pytest_arthook.results.findings import guard_findings
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import Result
@@ -54,6 +55,10 @@ class Execution:
         return {event.text("name"): event.fields["value"] for event in events}
 
 
+def no_facts(transcript: Transcript) -> RunFacts:
+    return RunFacts()
+
+
 def launch_agent(
     target: Target,
     scenario: str,
@@ -61,11 +66,15 @@ def launch_agent(
     *,
     probes: Probes = Probes.NONE,
     files: Iterable[Path] = (),
-    facts: Facts = lambda transcript: RunFacts(),
+    facts: Facts = no_facts,
     programs: Iterable[Program] = (),
     start_framework: bool = True,
+    users_classes: Iterable[Path] = (),
 ) -> Execution:
-    """Has a new process run the Java class `scenario`. `files` go beside the libraries."""
+    """Has a new process run the Java class `scenario`. `files` go beside the libraries.
+
+    A lab gets the rest of Android's framework if one of the jars `users_classes` names any of it.
+    """
     every: dict[str, Setting] = {
         "scenario": scenario,
         "stall_ms": int(target.stall_s * 1000),
@@ -77,10 +86,21 @@ def launch_agent(
         every["adapter"] = target.build.adapter_class
         every.update({f"option.{key}": value for key, value in target.build.options.items()})
     texts = {key: _text(value) for key, value in every.items()}
-    own = target.build.libraries(target.abi) if target.build else []
+    build = target.build or target.build_for_victims
+    own = build.libraries(target.abi) if build else []
     libraries = (*own, *filter(None, [trap_library(target.abi)]), *files)
-    victims = victims_program(target.registry)
-    launch = Launch(target.build, probes, tuple(programs), victims, texts, target.abi, libraries)
+    victims = victims_program(target.registry, build)
+    named = [*users_classes, *([victims.classes] if users_victims(target.registry) else [])]
+    launch = Launch(
+        build,
+        probes if target.build else Probes.NONE,
+        tuple(programs),
+        victims,
+        texts,
+        target.abi,
+        libraries,
+        rest_of_framework(target.lab, named) if target.lab and named else None,
+    )
     for retries in range(RETRIES + 1):
         execution, is_there = _attempt(target, launch, facts)
         ending = execution.ending
@@ -138,16 +158,18 @@ def _attempt(target: Target, launch: Launch, facts: Facts) -> tuple[Execution, b
 def _with_log(
     target: Target, log: Logcat, transcript: Transcript, ending: Ending, facts: RunFacts
 ) -> Execution:
-    said = ProcessLog((line for line in log if line.pid == transcript.pid), target.rules)
+    whole = ProcessLog((line for line in log if line.pid == transcript.pid), target.rules)
 
-    def completed(ending: Ending, case: str) -> Ending:
+    def completed(ending: Ending, case: str, number: int) -> Ending:
         if ending.outcome in (Outcome.PASSED, Outcome.SKIPPED):
             return ending
+        lines = lines_of_case((line for line in log if line.pid == transcript.pid), number)
+        said = ProcessLog(lines, target.rules) if names else whole
         if ending.outcome is Outcome.FAILED_TO_START:
             ending = replace(ending, warnings=said.warnings)
         if crash := as_crash(ending):
             hooked, has_jit = target.build is not None, target.lab.has_jit if target.lab else None
-            known = replace(facts, collector=said.collector, has_jit=has_jit, case=case)
+            known = replace(facts, collector=whole.collector, has_jit=has_jit, case=case)
             diagnosis = target.rules.diagnose(crash, log=said.messages, hooked=hooked, run=known)
             ending = replace(ending, diagnosis=diagnosis)
         ending = replace(ending, log=text_about(log, [transcript.pid]))
@@ -157,6 +179,7 @@ def _with_log(
         return replace(with_refusal(ending, said.messages), missing_names=missing_names(target))
 
     names = [event.text("name") for event in transcript.named("case")]
-    cases = tuple(map(completed, (x.ending() for x in transcript.named("case-end")), names))
-    last = completed(ending, "".join(names[len(cases) :]))
-    return Execution(transcript, last, said.collector, said.findings, log.lost, cases=cases)
+    ends = enumerate(zip(transcript.named("case-end"), names, strict=False))
+    cases = tuple(completed(end.ending(), name, number) for number, (end, name) in ends)
+    last = completed(ending, "".join(names[len(cases) :]), len(names) - 1)
+    return Execution(transcript, last, whole.collector, whole.findings, log.lost, cases=cases)

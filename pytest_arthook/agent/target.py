@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from pytest_arthook.agent.launch import Launcher, under_app_process
-from pytest_arthook.agent.victims import victims_program
+from pytest_arthook.agent.victims import users_victims, victims_program
 from pytest_arthook.builds.build import Build, Probes
 from pytest_arthook.core import clock
 from pytest_arthook.core.options import AllOptions, Group, replay_words
@@ -56,6 +56,8 @@ class Target:
     replay_arguments: tuple[str, ...] = ()
     # With no build, the ABI to run under, if not the device's first.
     control_abi: str | None = None
+    # With no build, the one whose classes the user's victims need. Nothing hooks with it.
+    build_for_victims: Build | None = None
     # Gives the tasks' results in their order, whichever devices are free to do them.
     spread: Spread = in_turn
 
@@ -68,9 +70,15 @@ class Target:
             else self.control_abi or abis[0]
         )
 
+    @property
+    def framework(self) -> Build:
+        """For work that a control run never does."""
+        assert self.build
+        return self.build
+
     def prepared(self, probes: Probes) -> "Target":
         """Does any dexing now, so that a first launch's timeout is not spent on it."""
-        victims_program(self.registry)
+        victims_program(self.registry, self.build)
         if self.build is not None:
             self.build.jar(Probes.NONE)
             self.build.jar(probes)
@@ -86,11 +94,12 @@ class Target:
 
     def without_framework(self, timeout_s: float) -> "Target":
         """For a control run, which has time of its own, in the runtime that the build had."""
-        return replace(self, build=None, control_abi=self.abi).within(timeout_s)
+        kept = self.build if users_victims(self.registry) else None
+        bare = replace(self, build=None, control_abi=self.abi, build_for_victims=kept)
+        return bare.within(timeout_s)
 
     def replay(self, command: str, *arguments: str) -> str:
-        # A main has a timeout in place of the options of a stress.
-        groups = [Group.DEVICE, Group.BUILD, *([] if command == "run" else [Group.STRESS])]
+        groups = [Group.DEVICE, Group.BUILD, Group.STRESS]
         words = ["arthook", command, *self.replay_arguments]
         words += replay_words({**self.options, "stall": self.stall_s}, groups)
         words += [*([] if self.ballast else ["--no-ballast"]), *arguments]

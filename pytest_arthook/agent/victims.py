@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pytest_arthook.builds.build import Build
 from pytest_arthook.builds.programs import Program, compile_program, java_class_name
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.extensions import Victim
@@ -53,9 +54,11 @@ def victim_classes(registry: Registry, names: Sequence[str]) -> list[str]:
     return [java_class_name(known[name].source) for name in names]
 
 
-def victims_program(registry: Registry) -> Program:
+def victims_program(registry: Registry, build: Build | None) -> Program:
+    """Ours use no build's classes, so without a user's one program serves every build."""
     sources = dict.fromkeys(victim.source for victim in _by_name(registry).values())
-    return compile_program([*sources, *_PRIVATE])
+    against = build.classes if build and users_victims(registry) else None
+    return compile_program([*sources, *_PRIVATE], against)
 
 
 def _by_name(registry: Registry) -> dict[str, Victim]:

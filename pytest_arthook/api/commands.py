@@ -16,7 +16,8 @@ from pytest_arthook.api.gate import Gate
 from pytest_arthook.api.pairs import pair_units, scope_of
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
-from pytest_arthook.api.sources import BuildSource, framework
+from pytest_arthook.api.sources import BuildSource, any_build, framework
+from pytest_arthook.api.users_tests import compare_on, selection
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.comparison.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
@@ -27,12 +28,13 @@ from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
 from pytest_arthook.results.rivals import Rival
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
-from pytest_arthook.scenarios import user_main
 from pytest_arthook.scenarios.catalogue import run_named, scenario_names
 from pytest_arthook.scenarios.hammer import Load
 from pytest_arthook.scenarios.moving_gc import hammer_alone
 from pytest_arthook.scenarios.replay import replay_site
 from pytest_arthook.scenarios.sweep import sweep as sweep_target
+from pytest_arthook.users_code import main
+from pytest_arthook.users_code.request import DEFAULT_TIMEOUT_S, Request, rivals_asked
 
 
 def check(
@@ -117,6 +119,7 @@ def compare(
     fixed: BuildSource,
     *,
     scenarios: Sequence[str] | None = None,
+    tests: Sequence[str | Path] | None = None,
     window: str | None = None,
     victims: Sequence[str] | None = None,
     rivals: Sequence[str] | None = None,
@@ -131,15 +134,19 @@ def compare(
     """Gives two builds the same provocation, and says whether the second is a fix."""
 
     with reporting(options) as session:
-        specs = [framework(repro), framework(fixed)]
+        specs = list(map(any_build if tests else framework, (repro, fixed)))
         if specs[0].id == specs[1].id:
             specs = [replace(specs[0], name="repro"), replace(specs[1], name="fixed")]
-        with session.rig(specs) as rig:
-            scope = scope_of(rig, victims, rivals, stages, skip, exhaustive)
-            asked = CompareRequest(
-                scope, Load(calls, threads, scope.workloads[0].name), window, runs
-            )
-            session.perform(rig, pair_units(rig, asked, listed(scenarios)))
+        if tests and (scenarios or victims or stages or window):
+            raise UsageError("--tests cannot go with --scenario, --victim, --stage or --window")
+        if tests:
+            compare_on(session, specs, selection(tests, rivals, skip, exhaustive), runs)
+        else:
+            with session.rig(specs) as rig:
+                scope = scope_of(rig, victims, rivals, stages, skip, exhaustive)
+                load = Load(calls, threads, scope.workloads[0].name)
+                asked = CompareRequest(scope, load, window, runs)
+                session.perform(rig, pair_units(rig, asked, listed(scenarios)))
     return CompareReport(tuple(session.records), problems=tuple(session.problems))
 
 
@@ -170,16 +177,21 @@ def run_main(
     source: str | Path,
     arguments: Sequence[str] | None = None,
     *,
-    timeout: float = user_main.DEFAULT_TIMEOUT_S,
+    rivals: Sequence[str] | None = None,
+    skip: Sequence[str] | None = None,
+    site: str | None = None,
+    timeout: float = DEFAULT_TIMEOUT_S,
     **options: Unpack[Options],
 ) -> Report:
     """Runs your own main against a build."""
 
     def work(target: Target) -> Result:
-        return user_main.run_main(target, path_of(source), listed(arguments), timeout)
+        return main.run_main(target, path_of(source), listed(arguments), request)
 
-    with reporting(options) as session, session.rig([framework(build)], needs_adapter=False) as rig:
-        _perform(session, rig, "run", user_main.MAIN, work)
+    with reporting(options) as session:
+        request = Request(rivals_asked(listed(rivals), ()), listed(skip), False, site, timeout)
+        with session.rig([any_build(build)], needs_adapter=False) as rig:
+            _perform(session, rig, "run", main.MAIN, work)
     return Report(tuple(session.records), problems=tuple(session.problems))
 
 

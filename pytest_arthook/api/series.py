@@ -1,7 +1,7 @@
 """`bisect`: which of a series of builds first differs from the oldest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from typing_extensions import Unpack
@@ -9,7 +9,8 @@ from typing_extensions import Unpack
 from pytest_arthook.api.commands import run_suite
 from pytest_arthook.api.gate import Gate
 from pytest_arthook.api.session import reporting
-from pytest_arthook.api.sources import BuildSource, framework
+from pytest_arthook.api.sources import BuildSource, any_build, framework
+from pytest_arthook.api.users_tests import run_on, selection
 from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.comparison.series import find_boundary
 from pytest_arthook.core.errors import ArthookError, BuildError, UsageError
@@ -52,6 +53,8 @@ def bisect(
     builds: Sequence[BuildSource],
     *,
     scenarios: Sequence[str] | None = None,
+    tests: Sequence[str | Path] | None = None,
+    rivals: Sequence[str] | None = None,
     **options: Unpack[Options],
 ) -> BisectReport:
     """Takes builds from oldest to newest. `GROUP:ARTIFACT:FIRST..LAST` is a range of them."""
@@ -59,7 +62,10 @@ def bisect(
     def state_of(at: int) -> _State | None:
         name, before = specs[at].id, len(session.records)
         try:
-            run_suite(session, specs[at], listed(scenarios), Gate(None, update=False))
+            if chosen:
+                run_on(session, specs[at], chosen, Gate(None, update=False))
+            else:
+                run_suite(session, specs[at], listed(scenarios), Gate(None, update=False))
         except ArthookError as error:
             # With the first build, other trouble is bad input. Later it must cost no result.
             if not (at or isinstance(error, BuildError)):
@@ -70,7 +76,10 @@ def bisect(
         return _state(tried[name])
 
     with reporting(options) as session:
-        specs = _specs_of(builds)
+        if (tests and scenarios) or (rivals and not tests):
+            raise UsageError("bisect takes either --scenario, or --tests with any --rival")
+        chosen = selection(tests, rivals, None, exhaustive=False) if tests else None
+        specs = _specs_of(builds, any_build if tests else framework)
         names = [spec.id for spec in specs]
         tried: dict[str, tuple[Record, ...]] = dict.fromkeys(names, ())
         found = find_boundary(len(specs), state_of)
@@ -96,11 +105,11 @@ def unfinished_bisect(records: Sequence[Record]) -> BisectReport:
     return BisectReport(tried, None, None, (), (), (), (), ("interrupted",))
 
 
-def _specs_of(builds: Sequence[BuildSource]) -> list[BuildSpec]:
+def _specs_of(builds: Sequence[BuildSource], read: Callable[[str], BuildSpec]) -> list[BuildSpec]:
     sources = [each for source in listed(builds) for each in versions_in(source)]
     for source in sources:
-        framework(source)
-    specs = parse_builds(sources, Path.cwd())
+        read(source)
+    specs = [replace(each, can_be_an_app=False) for each in parse_builds(sources, Path.cwd())]
     if len(specs) < 2:
         raise UsageError("bisect needs at least two builds, from oldest to newest")
     return specs

@@ -31,7 +31,7 @@ from pytest_arthook.rig.worker_pool import WorkerPool
 
 @dataclass(frozen=True)
 class Unit:
-    """Work for each device, which gives a result for each of the run's builds."""
+    """Work for each device, which gives a result for each of the run's builds, or none at all."""
 
     scenario: str
     # With {} for the device and the build.
@@ -53,7 +53,12 @@ class Session:
                 build.require_adapter()
             yield rig
 
+    def group_of(self, worker: Slot) -> object:
+        """The same for the workers that share one device's units."""
+        return worker.kind if self.options["share"] else worker.name.partition("+")[0]
+
     def perform(self, rig: Rig, units: Sequence[Unit]) -> None:
+        rig.cancelled.clear()
         rig.lease_all()
         rig.assemble_labs()
         groups = by_kind(rig.plan.slots) if self.options["share"] else [[x] for x in rig.plan.slots]
@@ -145,6 +150,8 @@ def _do(rig: Rig, unit: Unit, group: Sequence[Slot], done: list[Record], worker:
             rig, slot, unit, [cut.result] if len(rig.plan.builds) == 1 else [], started
         )
         raise
+    if not results:
+        return
     if len(group) > 1:
         results[-1].notes.append(f"shared among {', '.join(each.name for each in group)}")
     done += _records(rig, slot, unit, results, started)
@@ -158,7 +165,7 @@ def _records(
     records = []
     for at in range(-len(results), 0):
         build = rig.plan.builds[at]
-        test = unit.test.replace("{}", f"{slot.name}-{build.id}")
+        test = f"{slot.name}-{build.id}".join(unit.test.rsplit("{}", 1))
         subject = Subject(test, slot.name, slot.info, build.id, build.digest)
         records.append(
             record(subject, results[at], unit.expected[at], rig.settings.results, started)

@@ -70,7 +70,7 @@ def choose_adapter(
 def _is_bare_lsplant(part: Part) -> bool:
     if isinstance(part, Coordinates):
         return part.artifact.startswith("lsplant")
-    if isinstance(part, str):
+    if isinstance(part, str) or not zipfile.is_zipfile(part):
         return False
     with zipfile.ZipFile(part) as archive:
         return any(name.startswith("prefab/modules/lsplant") for name in archive.namelist())

@@ -12,8 +12,8 @@ from pytest_arthook.toolchain.android_tools import build_tool
 
 class Apk:
     def __init__(self, spec: BuildSpec) -> None:
-        if len(spec.parts) > 1 or spec.options:
-            raise BuildError(f"{spec.source}: an APK is given alone, with no other file or option")
+        if spec.options:
+            raise BuildError(f"{spec.source}: an APK that is given alone takes no option")
         self.name = self.id = spec.name
         self.path = Path(spec.source)
         try:

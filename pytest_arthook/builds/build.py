@@ -1,5 +1,6 @@
 """A hook framework, ready to run: as shipped, and with probes."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from enum import IntEnum
@@ -8,7 +9,8 @@ from pathlib import Path
 
 from pytest_arthook.builds.adapters import CHOICE, NoAdapter, choose_adapter
 from pytest_arthook.builds.archives import content_hash, unpack
-from pytest_arthook.builds.instrumenter import INSTRUMENTER, instrument, read_sites
+from pytest_arthook.builds.dex_parts import DexParts
+from pytest_arthook.builds.instrumenter import instrument, instrumenter_key, read_sites
 from pytest_arthook.builds.programs import agent_program, compile_texts, java_class_name
 from pytest_arthook.builds.samples import sample_aar
 from pytest_arthook.builds.site import Site
@@ -22,8 +24,10 @@ from pytest_arthook.core.resources import device_app
 from pytest_arthook.devices.info import USUAL_PAGE_BYTES, DeviceInfo
 from pytest_arthook.toolchain import jvm, maven
 from pytest_arthook.toolchain.elf import read_library
+from pytest_arthook.toolchain.jars import read_jar, write_jar
 
 _ADAPTERS_SEE = ("Adapter", "Callback", "Hook", "PineOptions", "Promise", "Replacement")
+_CALLS_US = re.compile(rb"arthook/(Probe|Trap|users/)")
 
 
 class Probes(IntEnum):
@@ -33,6 +37,11 @@ class Probes(IntEnum):
     GC = 1
     # Also at fields and monitors, which needs the trap library.
     ALL = 2
+
+    @property
+    def words(self) -> list[str]:
+        """For the instrumenter."""
+        return ["sites", "fields"][: self.value]
 
 
 class Build:
@@ -52,10 +61,13 @@ class Build:
         self.classes = self.folder / "classes.jar"
         self.abis = tuple(sorted(path.name for path in self.folder.glob("jni/*")))
         names = (self.folder / "class-names.txt").read_text(encoding="utf-8").splitlines()
+        self.names = frozenset(names)
+        self._dex_parts = DexParts(self.folder)
+        self._is_observed = False
         # The adapter and its Java, or why there is none. A user's main needs none.
         self._driver: tuple[Adapter, str] | str
         try:
-            self._driver = choose_adapter(registry, spec, frozenset(names))
+            self._driver = choose_adapter(registry, spec, self.names)
         except NoAdapter as error:
             self._driver = str(error)
 
@@ -84,6 +96,12 @@ class Build:
         bare = copy(self)
         bare._driver = f"{self.id} runs with no adapter here"
         return bare
+
+    def observed(self) -> "Build":
+        """It reports what a user's code hooks, and what becomes of the callbacks."""
+        observed = copy(self)
+        observed._is_observed = True
+        return observed
 
     def abi_for(self, device_name: str, device_abis: Sequence[str]) -> str:
         fitting = [abi for abi in device_abis if abi in self.abis or not self.abis]
@@ -114,16 +132,25 @@ class Build:
         """The classes and any adapter, dexed."""
 
         def make(out: Path) -> None:
-            if probes:
-                fields = probes is Probes.ALL
-                instrument(self.classes, out / "probed.jar", out / "sites.tsv", fields=fields)
-            self._dex(out / "probed.jar" if probes else self.classes, out)
+            progress.say(f"dexing {self.id}{' with probes' if probes else ''}")
+            parts = self._dex_parts
+            try:
+                self._dex(out, wanted, parts.worth_probing - parts.untranslated)
+            except BuildError:
+                if not (wanted and parts.files):
+                    raise
+                self._dex(out, wanted, set())
 
-        key = digest(self._key, _instrumenter_key(), probes.name) if probes else self._key
+        wanted = [*probes.words, *(["observers"] if self._is_observed else [])]
+        key = digest(self._key, instrumenter_key(), *wanted) if wanted else self._key
         return cached("dex", key, make) / "build.jar"
 
     def sites_of(self, probes: Probes) -> list[Site]:
-        return read_sites(self.jar(probes).with_name("sites.tsv"))
+        return _sites_in(self.jar(probes).with_name("sites.tsv"))
+
+    def unprobed_classes(self, probes: Probes) -> list[str]:
+        """Those of its dex files and APKs into which no probe could be put."""
+        return self.jar(probes).with_name("unprobed.txt").read_text(encoding="utf-8").split()
 
     @property
     def _key(self) -> str:
@@ -133,10 +160,28 @@ class Build:
         interfaces = (device_app("agent", "arthook", f"{name}.java") for name in _ADAPTERS_SEE)
         return digest(self.folder.name, self._driver[1], *interfaces)
 
-    def _dex(self, classes: Path, out: Path) -> None:
-        progress.say(f"dexing {self.id}{'' if classes == self.classes else ' with probes'}")
+    def _dex(self, out: Path, wanted: Sequence[str], translated: set[str]) -> None:
+        """Of the classes from dex files, only `translated` may be changed and dexed again."""
+        parts, classes = self._dex_parts, self.classes
+        if parts.files:
+            as_shipped, classes = parts.classes - translated, out / "own.jar"
+            write_jar(
+                classes, {k: v for k, v in read_jar(self.classes).items() if k not in as_shipped}
+            )
+        if wanted:
+            instrument(classes, out / "probed.jar", out / "sites.tsv", wanted)
+            classes = out / "probed.jar"
+        if parts.files:
+            entries = read_jar(classes).items()
+            changed = {k: v for k, v in entries if k not in translated or _CALLS_US.search(v)}
+            write_jar(classes, changed)
         adapters = [] if isinstance(self._driver, str) else [self._compiled(*self._driver)]
-        jvm.dex_jar([classes, *adapters], out / "build.jar", [agent_program().classes])
+        needs = [agent_program().classes, *([self.classes] if parts.files else [])]
+        jvm.dex_jar([classes, *adapters], out / "build.jar", needs)
+        if parts.files:
+            write_jar(out / "build.jar", parts.after(read_jar(out / "build.jar")))
+        unprobed = (x[: -len(".class")].replace("/", ".") for x in parts.worth_probing - translated)
+        (out / "unprobed.txt").write_text("\n".join(sorted(unprobed)), encoding="utf-8")
 
     def _compiled(self, adapter: Adapter, java: str) -> Path:
         def make(folder: Path) -> None:
@@ -152,8 +197,9 @@ class Build:
 
 
 @cache
-def _instrumenter_key() -> str:
-    return digest(INSTRUMENTER)
+def _sites_in(table: Path) -> list[Site]:
+    """Each of a user's tests asks. The table is a cache entry, so never changes."""
+    return read_sites(table)
 
 
 def _files(part: Part, phone_abis: Collection[str]) -> list[Path]:

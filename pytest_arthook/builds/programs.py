@@ -99,11 +99,22 @@ def compile_texts(
         file.write_text(text, encoding="utf-8")
     try:
         platform = jvm.android_jars_for([] if is_ours else (text for _, text in texts))
-        jvm.javac(files, scratch / "classes", [*classpath, *platform])
+        _javac(files, scratch / "classes", [*classpath, *platform])
     except BuildError as error:
         raise BuildError(re.sub(rf"{re.escape(str(scratch))}.\d+.", "", str(error))) from None
     write_jar(jar, read_tree(scratch / "classes"))
     shutil.rmtree(scratch)
+
+
+def _javac(files: Sequence[Path], out: Path, classpath: Sequence[Path]) -> None:
+    """As Java 8 if it can be, as 11's API links some calls to methods that older Androids lack."""
+    try:
+        jvm.javac(files, out, classpath)
+    except BuildError as error:
+        try:
+            jvm.javac(files, out, classpath, ("--release", "11", "-parameters"))
+        except BuildError:
+            raise error from None
 
 
 def _dex(classes: Path, out: Path, classpath: Sequence[Path]) -> None:

@@ -17,7 +17,7 @@ class Site:
     descriptor: str
     file: str | None
     line: int | None
-    # call, new, array or loop; read, write, lock or unlock; or native
+    # call, new, array or loop; read, write, lock or unlock; entry or return; or native
     kind: str
     # What is called, allocated or accessed; of a native site, its instruction.
     target: str
@@ -30,6 +30,8 @@ class Site:
     # Of a native site: where its function starts, and the library's function that it calls.
     function: int | None = None
     callee: int | None = None
+    # It is in a user's test or main, and not in the build.
+    is_users: bool = False
 
     def __hash__(self) -> int:
         return self.id

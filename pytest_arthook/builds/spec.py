@@ -23,6 +23,8 @@ class BuildSpec:
     parts: tuple[Part, ...]
     options: Mapping[str, str]
     is_named: bool
+    # A lone APK is an app to install, except where only a build's code can be meant.
+    can_be_an_app: bool = True
 
     @property
     def id(self) -> str:
@@ -30,7 +32,9 @@ class BuildSpec:
 
     @property
     def is_apk(self) -> bool:
-        return isinstance(self.parts[0], Path) and self.parts[0].suffix.lower() == ".apk"
+        first, *others = self.parts
+        is_lone = self.can_be_an_app and not others
+        return is_lone and isinstance(first, Path) and first.suffix.lower() == ".apk"
 
     @property
     def source(self) -> str:

@@ -41,6 +41,20 @@ def texts_of(records: Sequence[Record]) -> str:
     )
 
 
+def table_of(records: Sequence[Record]) -> list[str]:
+    """Each failure in full, and then a row for each record."""
+    # Trouble that stops every scenario is said once.
+    failed = {each.text: each for each in reversed(records) if each.grade.is_red}
+    lines = [f"== {x.name} on {x.subject.device}\n{text}\n" for text, x in reversed(failed.items())]
+    rows = [(each.name, each.subject.device, each.outcome) for each in records]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for each, row in zip(records, rows, strict=True):
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+        lines.append("  ".join([*cells, each.judgement.detail[:200]]))
+        lines += [f"  {note}" for note in each.result.notes if not each.grade.is_red]
+    return lines
+
+
 def _errors(report: Report) -> list[str]:
     troubles = [each.judgement.detail for each in report.records if each.grade is Grade.ERROR]
     if report.answer is Answer.NO_ANSWER and not any(x.grade.is_red for x in report.records):

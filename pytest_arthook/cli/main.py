@@ -19,6 +19,7 @@ from pytest_arthook.results.judge import Answer
 # Each is `command` in the module of its name. Only the one that is asked for is imported.
 COMMANDS = (
     "check",
+    "test",
     "compare",
     "bisect",
     "sweep",
@@ -27,6 +28,7 @@ COMMANDS = (
     "symbols",
     "triage",
     "scoreboard",
+    "jar",
     "devices",
     "doctor",
     "lab",

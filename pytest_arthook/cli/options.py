@@ -10,7 +10,10 @@ import typer
 from pytest_arthook.cli.keywords import KEYWORDS
 from pytest_arthook.core.options import DECLARED, Declared, Group, Options
 
-BUILD_HELP = "An AAR (more AARs and jars joined with ','), Maven coordinates, or sample:NAME."
+BUILD_HELP = (
+    "An AAR (more AARs, jars, dex files and APKs joined with ','), Maven coordinates, or "
+    "sample:NAME."
+)
 
 BuildSource = Annotated[str, typer.Argument(metavar="BUILD", help=BUILD_HELP, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]

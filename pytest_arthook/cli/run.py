@@ -10,23 +10,17 @@ from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, texts_of
 from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json
-from pytest_arthook.scenarios.user_main import DEFAULT_TIMEOUT_S
 
 
-@options.takes(Group.DEVICE, Group.BUILD)
+@options.takes(Group.DEVICE, Group.BUILD, Group.STRESS, keywords_of=run_main)
 def command(
     build: options.BuildSource,
     source: Annotated[Path, typer.Argument(metavar="MAIN.java", show_default=False)],
     arguments: Annotated[list[str] | None, typer.Argument(show_default=False)] = None,
-    timeout: Annotated[
-        float, typer.Option(min=1, max=86400, metavar="SECONDS", help="After this it has hung.")
-    ] = DEFAULT_TIMEOUT_S,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
     """Run your own main against a build."""
-    report, finish = run_to_end(
-        lambda: run_main(build, source, arguments, timeout=timeout, **given), as_json
-    )
+    report, finish = run_to_end(lambda: run_main(build, source, arguments, **given), as_json)
     printed = "".join(record.result.output or "" for record in report.records)
     finish({"results": list(map(record_json, report.records))}, printed + texts_of(report.records))

@@ -1,8 +1,6 @@
 """`arthook sweep`."""
 
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from pytest_arthook.api.commands import sweep
 from pytest_arthook.cli import options
@@ -15,15 +13,11 @@ from pytest_arthook.results.record import Record
 @options.takes(*Group, keywords_of=sweep)
 def command(
     build: options.BuildSource,
-    site: Annotated[
-        str | None,
-        typer.Option(metavar="STEP:ID:HIT@MARK", help="Arm only this probe, as a replay does."),
-    ] = None,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
     """Find every place in a build where a GC, or another rival, does harm."""
-    report, finish = run_to_end(lambda: sweep(build, site=site, **given), as_json)
+    report, finish = run_to_end(lambda: sweep(build, **given), as_json)
     records = report.records
     content = {
         "sites_reached": max(record.result.sites_reached for record in records),

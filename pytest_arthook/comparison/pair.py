@@ -59,7 +59,7 @@ def compare_pair(repro: Target, fixed: Target, asked: CompareRequest) -> tuple[R
     elif asked.only_window is None and not new.result.findings and _all_fixed(rulings):
         # The repro has failed already; the fix must also outlast what probes cannot reach.
         hammer_each(fixed, asked.load, new.result)
-    rulings += _other_faults(new.result)
+    rulings += other_faults(new.result)
     if asked.only_window is None or new.result.trouble:
         rulings += [Ruling(Verdict.INCONCLUSIVE, "the fixed build", x) for x in new.result.doubts]
     new.result.comparison = Comparison(tuple(rulings), (UNEQUAL,) if is_unequal else (), counts)
@@ -70,7 +70,7 @@ def _all_fixed(rulings: list[Ruling]) -> bool:
     return worst(each.verdict for each in rulings) is Verdict.FIXED
 
 
-def _other_faults(fixed: Result) -> list[Ruling]:
+def other_faults(fixed: Result) -> list[Ruling]:
     """A fault outside every window, such as a leaked guard, spoils any fix."""
     return [
         Ruling(

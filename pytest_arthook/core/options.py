@@ -158,6 +158,19 @@ class AllOptions(Options, total=False):
     """With those that only pytest and some of the functions take."""
 
     scenarios: Annotated[_Names, Option("scenario", None, "This scenario, or all.", "NAME")]
+    tests: Annotated[
+        _Paths, Option("tests", None, "JUnit 4 tests: a source file, a folder or a jar.", "PATH")
+    ]
+    rivals: Annotated[
+        _Names,
+        Option(
+            "rival",
+            None,
+            "What another thread does at each site: gc, call, unhook, hook, stack, suspend or all; "
+            "for tests and mains also none. The default is gc, and none for a main.",
+            "NAME",
+        ),
+    ]
     known: Annotated[
         _File, Option("known", None, "Known findings: only new or vanished ones fail.", "FILE")
     ]

@@ -1,10 +1,12 @@
 """The sites of a build on one device, and which of them a sweep leaves out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
+from pytest_arthook.agent.runner import Execution, Facts, Setting
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.native_sites import NativeSites, native_sites
@@ -39,10 +41,28 @@ CXX_RUNTIME = "the C++ runtime"
 FIRST_API_WITH_FIELD_SITES = 26
 
 
+class UsersLauncher(Protocol):
+    """Starts the agent with a user's code, which has sites of its own."""
+
+    def sites(self, target: Target, probes: Probes) -> list[Site]: ...
+
+    def __call__(
+        self,
+        target: Target,
+        scenario: str,
+        settings: Mapping[str, Setting],
+        *,
+        probes: Probes,
+        files: Iterable[Path],
+        facts: Facts,
+    ) -> Execution: ...
+
+
 @dataclass
 class SiteCatalog:
     target: Target
     scope: SweepScope
+    users: UsersLauncher | None = None
 
     @cached_property
     def has_trap(self) -> bool:
@@ -65,7 +85,14 @@ class SiteCatalog:
 
     @cached_property
     def java_sites(self) -> list[Site]:
-        return self.target.build.sites_of(self.probes) if self.target.build else []
+        build, users = self.target.build, self.users
+        sites = build.sites_of(self.probes) if build else []
+        return [*sites, *(users.sites(self.target, self.probes) if users else ())]
+
+    @cached_property
+    def unprobed_classes(self) -> list[str]:
+        names = self.target.build.unprobed_classes(self.probes) if self.target.build else []
+        return [name for name in names if not self._skipping(name)]
 
     @cached_property
     def by_id(self) -> dict[int, Site]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pytest_arthook.agent.events import OF_EVERY_AGENT, Transcript
-from pytest_arthook.agent.runner import Execution, Facts, Setting, launch_agent
+from pytest_arthook.agent.runner import Execution, Facts, Setting, launch_agent, no_facts
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.core.errors import DeviceError
@@ -39,7 +39,7 @@ class DeviceExecutor:
             "pairs": [f"{step.name}/{action.value}" for step, action in catalog.scope.pairs],
         }
         with self._checking_protocol():
-            execution = self._launch(orders, settings, lambda transcript: RunFacts())
+            execution = self._launch(orders, settings, no_facts)
             events = _events(execution.transcript)
             ids = {x for each in events if isinstance(each, protocol.Traced) for x in each.sites}
             ids |= {each.site for each in events if isinstance(each, protocol.OwnGc)}
@@ -64,7 +64,7 @@ class DeviceExecutor:
         probes = self.catalog.probes if self.has_probes else Probes.NONE
         native = self.catalog.native if self.has_probes and self.has_breakpoints else None
         settings = {**protocol.write_orders(orders), **own, "fields": probes is Probes.ALL}
-        execution = launch_agent(
+        execution = (self.catalog.users or launch_agent)(
             self.target,
             "arthook.engine.Executor",
             settings | ({"libraries": native.layout} if native else {}),

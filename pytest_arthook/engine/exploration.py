@@ -7,7 +7,7 @@ from typing import Protocol
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.engine.ledger import Entry, Ledger, SurveyFailure
-from pytest_arthook.engine.planner import Task, next_orders, survey_orders, tasks_of
+from pytest_arthook.engine.planner import Task, next_orders, survey_processes, tasks_of
 from pytest_arthook.engine.progress import Progress
 from pytest_arthook.engine.protocol import RaceOrder, SurveyOrder
 from pytest_arthook.engine.scope import SweepScope
@@ -37,9 +37,10 @@ class Exploration:
 
     def survey(self, executor: Executor, java_sites: Iterable[Site]) -> list[Pause]:
         """The pauses that are wanted. None is, if the workloads fail with no rival."""
-        self.ledger.add(list(executor.survey(survey_orders(self.scope))))
-        if self.ledger.of(SurveyFailure):
-            return []
+        for orders in survey_processes(self.scope):
+            self.ledger.add(list(executor.survey(orders)))
+            if self.ledger.of(SurveyFailure):
+                return []
         return wanted_pauses(self.ledger, self.scope, java_sites)
 
     def race(self, executor: Executor, pauses: Sequence[Pause]) -> None:

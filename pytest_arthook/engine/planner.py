@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 
 from pytest_arthook.engine.ledger import AboutPause, Attempt, Ledger, Miss, Rounds, Unprovoked
@@ -23,6 +24,8 @@ PAUSES_PER_TASK = 3 * PAUSES_PER_PROCESS
 MAX_ATTEMPTS = 3
 # Rounds in a row with no pause. A hunt has to outlast the survey, to see what that saw.
 PATIENCE, HUNT_PATIENCE = 2, 160
+# A user's code has no further rounds in its survey, and a round of it can take seconds.
+USERS_HUNT_PATIENCE = 4
 MAX_FRUITLESS_HUNTS = 4
 # A line whose processes die so often before one pause has a fault that needs no rival.
 MAX_UNPROVOKED = 2
@@ -44,6 +47,14 @@ def survey_orders(scope: SweepScope) -> list[SurveyOrder]:
     ]
 
 
+def survey_processes(scope: SweepScope) -> list[list[SurveyOrder]]:
+    """The orders for each process."""
+    if all(each.repeats for each in scope.workloads):
+        return [survey_orders(scope)]
+    usual = (each for each in survey_orders(scope) if each.rounds is Rounds.USUAL)
+    return [[replace(order, count=1)] for order in usual for _ in range(order.count)]
+
+
 def tasks_of(pauses: Iterable[Pause], scope: SweepScope) -> list[Task]:
     """The same however many devices there are, so the findings do not depend on their number."""
     tasks: list[list[list[Pause]]] = []
@@ -60,6 +71,8 @@ def tasks_of(pauses: Iterable[Pause], scope: SweepScope) -> list[Task]:
 def next_orders(task: Task, ledger: Ledger, scope: SweepScope) -> list[RaceOrder]:
     """None once the task is over. Every process adds to the ledger, so that time comes."""
     pauses = open_pauses(task, ledger, scope)
+    if pauses and not pauses[0].line.workload.repeats:
+        return [RaceOrder((pauses[0],), plain_rounds=0, patience=1, is_early=True)]
     young = [x for x in pauses if x.line.needs_young_process]
     others = [x for x in pauses if not x.line.needs_young_process]
     due = list(islice((x for x in others if not _is_hunted(x, ledger)), PAUSES_PER_PROCESS))
@@ -67,7 +80,7 @@ def next_orders(task: Task, ledger: Ledger, scope: SweepScope) -> list[RaceOrder
     # A process's first round is for the lines that are about it, so the others let one go by.
     if young and (young[0].line.is_first_round or not due):
         plain_rounds = int(not young[0].line.is_first_round)
-        patience = HUNT_PATIENCE if _is_hunted(young[0], ledger) else PATIENCE
+        patience = _hunt_patience(young[0]) if _is_hunted(young[0], ledger) else PATIENCE
         orders.append(RaceOrder((young[0],), plain_rounds, patience, is_early=True))
     for _, group in groupby(due, lambda each: each.line):
         orders.append(RaceOrder(tuple(group), int(not orders), PATIENCE))
@@ -103,7 +116,12 @@ def _hunt(pauses: Sequence[Pause], ledger: Ledger) -> Iterator[RaceOrder]:
         hunted = [each for each in pauses if each.line is pauses[0].line][:PAUSES_PER_PROCESS]
         # Each hunt starts a round later, as a path can fall in step with the rounds.
         plain_rounds = 1 + min(_fruitless_hunts(each, ledger) for each in hunted)
-        yield RaceOrder(tuple(hunted), plain_rounds, HUNT_PATIENCE, arms_all=True, is_early=True)
+        patience = _hunt_patience(hunted[0])
+        yield RaceOrder(tuple(hunted), plain_rounds, patience, arms_all=True, is_early=True)
+
+
+def _hunt_patience(pause: Pause) -> int:
+    return USERS_HUNT_PATIENCE if pause.line.workload.is_users else HUNT_PATIENCE
 
 
 def _is_hunted(pause: Pause, ledger: Ledger) -> bool:

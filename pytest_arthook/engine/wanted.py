@@ -104,6 +104,7 @@ def _spots_by_line(
         sites = list(dict.fromkeys(spot.site for spot in path.steady))
         # What a GC moves differs by workload, and two steps with one path can differ in a guard.
         is_whole = is_gc and (line.step.is_main or line.workload is lines[0].workload)
+        is_whole |= line.workload.is_users
         new = set(sites[0 if is_whole else _longest_shared_start(sites, taken) :])
         taken.append(sites)
         if line.action is Action.HOOK_MANY:
@@ -123,10 +124,18 @@ def _longest_shared_start(sites: Sequence[Site], others: Iterable[Sequence[Site]
     return max((len(list(takewhile(lambda x: x[0] == x[1], each))) for each in pairs), default=0)
 
 
-def _ends_of_loops(spots: Sequence[Spot]) -> list[Spot]:
-    """Each site's first two hits and its last: a loop's other rounds are like the second."""
-    last = dict(spots)
-    return [spot for spot in spots if spot.hit in (1, 2, last[spot.site])]
+def _ends_of_loops(spots: Sequence[Spot]) -> Iterator[Spot]:
+    """Each site's first two hits and its last: a loop's other rounds are like the second.
+
+    Each new line of a user's code makes a call of its own, so the build's sites start afresh.
+    """
+    last, since_new_line = dict(spots), set[Site]()
+    for site, hit in spots:
+        if site.is_users and hit == 1:
+            since_new_line.clear()
+        if hit in (1, 2, last[site]) or not (site.is_users or site in since_new_line):
+            yield Spot(site, hit)
+        since_new_line.add(site)
 
 
 def _after_unlocks(spots: Sequence[Spot]) -> list[Spot]:

@@ -28,7 +28,7 @@ _NAMED_MEMBERS = (
 )
 _NATIVE = re.compile(
     r"No implementation found for \S+ "
-    r"((?:android\.(?:os|text|util)|dalvik|java|libcore|sun)\.[\w$.]+)"
+    r"((?:android|com\.android\.internal|dalvik|java|libcore|sun)\.[\w$.]+)"
 )
 _ALGORITHM = re.compile(
     r"NoSuch(?:Algorithm|Provider)Exception: .*?\b((?:AES|ARC4|Blowfish|ChaCha20|DES|DESede|DH|DSA"

@@ -21,10 +21,8 @@ def activate(config: pytest.Config) -> "Run":
 
 
 def is_selecting(config: pytest.Config) -> bool:
-    names = ("device", "build")
-    return any(
-        config.getoption(f"arthook_{name}") or config.getini(f"arthook_{name}s") for name in names
-    )
+    names = {"device": "devices", "build": "builds", "tests": "tests"}.items()
+    return any(config.getoption(f"arthook_{x}") or config.getini(f"arthook_{y}") for x, y in names)
 
 
 @pytest.hookimpl(optionalhook=True, tryfirst=True)

@@ -34,9 +34,13 @@ class Case:
         )
 
 
+# For an item that is no Python test, and so has no parameters.
+CASE = pytest.StashKey[Case]()
+
+
 def case_of(item: pytest.Item) -> Case | None:
     case: Case | None = getattr(getattr(item, "callspec", None), "params", {}).get(PARAMETER)
-    return case
+    return case or item.stash.get(CASE, None)
 
 
 class Cases:
@@ -94,14 +98,19 @@ class Cases:
         slots = self._rig().plan.slots
         return by_kind(slots) if self._rig().settings.options["share"] else [[x] for x in slots]
 
+    def of_every_build(self) -> list[Case]:
+        return [Case(slots, build) for slots in self._groups() for build in self._rig().plan.builds]
+
     def _parameter(self, case: Case) -> object:
+        return pytest.param(case, id=case.id, marks=self.marks_of(case))
+
+    def marks_of(self, case: Case) -> list[pytest.MarkDecorator]:
         """xdist keeps a group on one worker. Of a lab that is shared, each has its own."""
         is_alone = len(case.slots) == 1 and not (
             case.slots[0].lab and self._rig().settings.options["share"]
         )
         is_pinned = is_alone and self._config.pluginmanager.has_plugin("xdist")
-        marks = [pytest.mark.xdist_group(case.slots[0].name)] if is_pinned else []
-        return pytest.param(case, id=case.id, marks=marks)
+        return [pytest.mark.xdist_group(case.slots[0].name)] if is_pinned else []
 
     def _check(self, item: pytest.Item) -> None:
         try:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pytest_arthook.plugin.comparing import Compare
     from pytest_arthook.plugin.trial import Trial
     from pytest_arthook.scenarios.moving_gc import StressFigures
-    from pytest_arthook.scenarios.user_main import RunMain
+    from pytest_arthook.users_code.main import RunMain
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ _SELECTING = {
         Option(
             "build",
             None,
-            "An AAR (more AARs and jars joined with ','), Maven coordinates, an APK or "
-            "sample:NAME.",
+            "An AAR (more AARs, jars, dex files and APKs joined with ','), Maven coordinates, a "
+            "lone APK for the app fixture, or sample:NAME.",
             "[NAME=]SOURCE",
         ),
         str,
@@ -37,6 +37,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         _add(group, f"--arthook-{each.option.flag}", each)
     for name in _SELECTING:
         parser.addini(f"arthook_{name}s", f"the default for --{name}, one a line", type="linelist")
+    parser.addini("arthook_tests", "the default for --arthook-tests, one a line", type="linelist")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -39,14 +39,17 @@ class Phases:
         # By test. A rare crash stands, whichever plugin runs its test again.
         self._findings: dict[str, Record] = {}
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> None:
+        if found := self._findings.get(item.nodeid):
+            self._trial_of(item).record = found
+            pytest.fail(f"{FOUND_BEFORE}\n\n{found.text}", pytrace=False)
+
     @pytest.hookimpl(wrapper=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:
         if not _is_ours(pyfuncitem):
             return (yield)
         trial = self._trial_of(pyfuncitem)
-        if found := self._findings.get(pyfuncitem.nodeid):
-            trial.record = found
-            pytest.fail(f"{FOUND_BEFORE}\n\n{found.text}", pytrace=False)
         if borrows_device(pyfuncitem):
             pyfuncitem.funcargs["device"] = trial.device
         acted_on = pyfuncitem.stash[ACTED_ON] = {"reproduces"}

@@ -19,11 +19,13 @@ from pytest_arthook.core.signals import ended_like_ctrl_c
 from pytest_arthook.core.text import printable
 from pytest_arthook.plugin.cases import Cases
 from pytest_arthook.plugin.distribution import Distribution
+from pytest_arthook.plugin.java_tests import JavaTests
 from pytest_arthook.plugin.phases import Phases
 from pytest_arthook.plugin.reporting import Reporting
 from pytest_arthook.plugin.settings import options_of, settings_of
 from pytest_arthook.plugin.trial import Trial
 from pytest_arthook.results.known import Key
+from pytest_arthook.results.rivals import Rival
 from pytest_arthook.rig.known_file import read_known, require_names
 from pytest_arthook.rig.plan import make_plan
 from pytest_arthook.rig.registry import load_registry
@@ -31,6 +33,7 @@ from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.rig.slots import cores
 from pytest_arthook.scenarios.catalogue import scenario_names
+from pytest_arthook.users_code.request import Request, rivals_asked
 
 _RUN = pytest.StashKey["Run"]()
 _TRIAL = pytest.StashKey[Trial]()
@@ -98,7 +101,15 @@ class Run:
         with as_usage_error():
             if wanted := self.options["scenarios"]:
                 scenario_names(self.registry, wanted)
+            rivals = rivals_asked(self.options["rivals"], (Rival.GC,))
             self._distribution.prepare()
+            if paths := paths_of(self.options["tests"]):
+                request = Request(rivals, exhaustive=self.known is not None)
+                tests = JavaTests(
+                    self.config, lambda: self.rig, self.trial, self._cases, paths, request
+                )
+                tests.listing  # noqa: B018
+                self.config.pluginmanager.register(tests)
 
     def parametrize(self, metafunc: pytest.Metafunc) -> None:
         self._cases.parametrize(metafunc)

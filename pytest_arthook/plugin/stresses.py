@@ -14,10 +14,11 @@ from pytest_arthook.plugin.markers import (
 )
 from pytest_arthook.plugin.trial import Trial
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result
-from pytest_arthook.scenarios import user_main
 from pytest_arthook.scenarios.catalogue import run_named
 from pytest_arthook.scenarios.interleavings import interleave
 from pytest_arthook.scenarios.moving_gc import StressFigures, hammer_alone, stress_calls
+from pytest_arthook.users_code import main
+from pytest_arthook.users_code.request import DEFAULT_TIMEOUT_S, Request, rivals_asked
 
 
 class _LateFigures:
@@ -74,11 +75,12 @@ def run_main(
     trial: Trial,
     source: str | Path,
     *arguments: object,
-    timeout: float = user_main.DEFAULT_TIMEOUT_S,
+    timeout: float = DEFAULT_TIMEOUT_S,
 ) -> str:
     """A relative path is taken from the test's own folder."""
     path, words = trial.item.path.parent / source, list(map(str, arguments))
+    request = Request(rivals_asked(trial.rig.settings.options["rivals"], ()), timeout_s=timeout)
     result = trial.require_pass(
-        user_main.MAIN, lambda: user_main.run_main(trial.target, path, words, timeout), more=True
+        main.MAIN, lambda: main.run_main(trial.target, path, words, request), more=True
     )
     return result.output or ""

@@ -8,6 +8,7 @@ from pytest_arthook.results.rivals import Stage
 from pytest_arthook.results.windows import Window
 
 RIVAL_THREAD = "arthook-rival"
+_PAUSED_THREADS = ("", "main", "arthook-test")
 COLUMN = 48
 _DOES = {Stage.INSTALL: "hooks", Stage.CALL: "calls", Stage.REMOVE: "unhooks"}
 
@@ -18,16 +19,17 @@ def rows_of(window: Window) -> list[Row]:
     """The first is the heading."""
     site, ending = window.lead.site, window.ending
     went_wrong = f"{ending.outcome}: {ending.detail}"
+    workload, action = window.lead.line.workload, window.lead.line.action
     rows = [
         ("the paused thread", f"the rival ({window.rival.value})"),
-        (f"{_DOES[window.stage]} {window.lead.line.workload.title}", ""),
+        (f"{'runs' if workload.is_users else _DOES[window.stage]} {workload.title}", ""),
         (f"is paused {'' if is_ours(site) else 'at '}{describe(site)}", ""),
-        ("", window.lead.line.action.deed),
+        ("", workload.deeds.get(action, action.deed)),
     ]
     if ending.thread == RIVAL_THREAD:
         return [*rows, ("", went_wrong)]
     # A daemon of ART's, or the watchdog.
-    elsewhere = f"on the thread {ending.thread}, " if ending.thread not in ("", "main") else ""
+    elsewhere = f"on the thread {ending.thread}, " if ending.thread not in _PAUSED_THREADS else ""
     return [*rows, ("goes on", ""), (elsewhere + went_wrong, "")]
 
 

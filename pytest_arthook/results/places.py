@@ -55,6 +55,8 @@ def describe(site: Site) -> str:
     if site.is_access:
         what = ".".join(site.target.split(".")[-2:]) or "a monitor"
         return f"{place(site)}, before it {site.kind}s {what}"
+    if site.kind in ("entry", "return"):
+        return f"{place(site)}, as it {'begins' if site.kind == 'entry' else 'returns'}"
     if site.kind == "loop":
         return f"{place(site)}, at a loop's back-edge"
     if site.kind == "call":

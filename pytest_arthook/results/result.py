@@ -87,7 +87,8 @@ class Result:
 
     @property
     def sites_reached(self) -> int:
-        return len({each.pause.site for each in self.path or () if not is_ours(each.pause.site)})
+        sites = {each.pause.site for each in self.path or ()}
+        return sum(not (is_ours(each) or each.is_users) for each in sites)
 
 
 class CutShort(KeyboardInterrupt):

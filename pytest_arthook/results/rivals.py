@@ -24,6 +24,8 @@ class Rival(str, Enum):
     HOOK = "hook", "a new hook", tuple(Stage)
     STACK = "stack", "a stack trace", (Stage.CALL,)
     SUSPEND = "suspend", "a suspension", (Stage.CALL,)
+    # Only a user's code has it, where that calls `arthook.Race.run`.
+    RACE = "race", "the other lambda", (Stage.CALL,)
 
     def __new__(cls, name: str, noun: str = "", stages: tuple[Stage, ...] = ()) -> "Rival":
         rival = str.__new__(cls, name)
@@ -45,6 +47,7 @@ class Action(str, Enum):
     HOOK_MANY = "hook-many", Rival.HOOK, "hooks so many other methods that tables grow"
     STACK = "stack", Rival.STACK, "takes this thread's stack trace"
     SUSPEND = "suspend", Rival.SUSPEND, "starts a caller, then suspends all"
+    RACE = "race", Rival.RACE, "runs the other lambda"
 
     def __new__(cls, name: str, rival: Rival = Rival.GC, deed: str = "") -> "Action":
         action = str.__new__(cls, name)
@@ -52,13 +55,15 @@ class Action(str, Enum):
         return action
 
 
-OTHER_RIVALS = tuple(rival for rival in Rival if rival is not Rival.GC)
+# Those of a hook's life.
+RIVALS = tuple(rival for rival in Rival if rival is not Rival.RACE)
+OTHER_RIVALS = tuple(rival for rival in RIVALS if rival is not Rival.GC)
 
 
 def rivals_named(
-    names: Iterable[str], everything: tuple[Rival, ...] = tuple(Rival)
+    names: Iterable[str], everything: tuple[Rival, ...] = RIVALS, also: Iterable[str] = ()
 ) -> tuple[Rival, ...]:
-    wanted = _words(names, "rival", [*(each.value for each in everything), "all"])
+    wanted = _words(names, "rival", [*(each.value for each in everything), "all", *also])
     return tuple(each for each in everything if wanted & {each.value, "all"})
 
 

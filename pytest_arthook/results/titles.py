@@ -24,6 +24,7 @@ _GIVES = {
 # The platform's classes and ours. The samples stand for a user's.
 _NOT_THEIRS = re.compile(
     r"(?:java|javax|sun|dalvik|libcore|android|com\.android\.internal)\.|arthook\.(?!sample\.)"
+    r"|(?:org\.junit|junit|org\.hamcrest)\."
 )
 _THEIR_LIBRARY = re.compile(r"/data/(?:local/tmp|app)/.*/(?!libarthook-)[^/]*\.so")
 

@@ -13,13 +13,14 @@ from pytest_arthook.core.files import replace_text
 from pytest_arthook.results.known import Key, WindowKey, keys_of, plain, successors
 from pytest_arthook.results.result import Result, scenario_of
 from pytest_arthook.results.rivals import Rival, Stage
+from pytest_arthook.results.workloads import USERS_CODE
 
 FORMAT_VERSION = 2
 MAX_BYTES = 4 * 1024 * 1024
 # How like a known name another must be to count as its misspelling.
 ALIKE_FROM = 0.75
-# What the `run_main` and `app` fixtures call their results.
-_OTHER_SCENARIOS = ("main", "app")
+# What the `app` fixture calls its results.
+_APP = "app"
 _TEXTS = ("scenario", "signature", "method")
 _Named = TypeVar("_Named", Stage, Rival)
 
@@ -32,8 +33,14 @@ def require_names(
     path: Path, known: Collection[Key], scenarios: Sequence[str], victims: Sequence[str]
 ) -> None:
     """An entry with a misspelt name would never match, and so could never be seen to vanish."""
-    _require_among(path, "scenario", {x.scenario for x in known} - {*_OTHER_SCENARIOS}, scenarios)
-    _require_among(path, "victim", {x.window.victim for x in known if x.window}, victims)
+    ours = [each for each in known if not _is_users(each.scenario)]
+    _require_among(path, "scenario", {x.scenario for x in ours} - {_APP}, scenarios)
+    _require_among(path, "victim", {x.window.victim for x in ours if x.window}, victims)
+
+
+def _is_users(scenario: str) -> bool:
+    """A main's result, or a test's, which is named `Class#method`."""
+    return scenario == "main" or "#" in scenario
 
 
 def _require_among(path: Path, kind: str, used: set[str], names: Sequence[str]) -> None:
@@ -114,8 +121,13 @@ def _window(scenario: str, window: Mapping[str, Any]) -> WindowKey:
         raise UsageError(
             f"has the rival {rival.value!r} at the stage {stage.value!r}; it acts only at: {stages}"
         )
+    if _is_users(scenario):
+        if plain(window["victim"]) != USERS_CODE:
+            raise UsageError(f'has a window in {scenario!r}, whose "victim" must be {USERS_CODE!r}')
+    elif rival is Rival.RACE:
+        raise UsageError(f"has the rival 'race' in {scenario!r}; only a test or a main has it")
     # A misspelt scenario has a better message of its own.
-    if scenario != (home := scenario_of([rival])) and not _is_misspelling(scenario, home):
+    elif scenario != (home := scenario_of([rival])) and not _is_misspelling(scenario, home):
         raise UsageError(
             f"has a window of the rival {rival.value!r} in the scenario {scenario!r}; "
             f"that rival belongs to {home!r}"

@@ -72,7 +72,7 @@ def _add_run(result: Result, target: Target, load: Load, execution: Execution) -
         result.notes.append(f"the hammer met an open window, and ended early: {ending.detail}")
     else:
         finding = Finding(ending, HAMMER, str(load), replay, provoked=provoked)
-        blame(result, [finding], target, partial(_control, load))
+        blame(result, [finding], target, partial(control_of_hammer, load))
     if not result.windows:
         result.scope.left_out.discard(HAMMER)
     if ending.outcome.is_fault and not provoked:
@@ -82,7 +82,7 @@ def _add_run(result: Result, target: Target, load: Load, execution: Execution) -
     absorb(result, [execution])
 
 
-def _control(load: Load, bare: Target) -> Ending:
+def control_of_hammer(load: Load, bare: Target) -> Ending:
     execution = run_load(bare, load)
     is_idle = load.hammer and not execution.evidence.get("class_moves")
     if execution.ending.outcome is Outcome.PASSED and is_idle:

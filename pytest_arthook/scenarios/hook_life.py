@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pytest_arthook.agent.victims import has_references, victim_classes
 from pytest_arthook.core.registry import Registry
-from pytest_arthook.results.rivals import Stage
+from pytest_arthook.results.rivals import Action, Stage
 from pytest_arthook.results.workloads import Step, Workload
 
 INSTALL = Step("install", Stage.INSTALL, "while installing a hook on", is_main=True)
@@ -15,7 +15,7 @@ STEPS = (
     Step("first-call", Stage.CALL, "in the first hooked call of"),
     CALL,
     # A rival's own call would throw too.
-    Step("throw", Stage.CALL, "in a throwing call of", meets_only_gc=True),
+    Step("throw", Stage.CALL, "in a throwing call of", actions=(Action.GC,)),
     Step("warm-call", Stage.CALL, "in a later hooked call of", is_slow=True),
     Step("second-install", Stage.INSTALL, "while installing a second hook on", is_branch=True),
     REMOVE,

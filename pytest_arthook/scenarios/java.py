@@ -28,7 +28,8 @@ def run_scenario(
     def start(on: Target, cases_done: int) -> Execution:
         victims = victim_classes(on.registry, victim_names(on.registry))
         settings = {**(own_settings or {}), "victims": victims, "cases_done": cases_done}
-        return launch_agent(on, java_class_name(scenario.source), settings, programs=[program])
+        java_class, users = java_class_name(scenario.source), [] if compiled else [program.classes]
+        return launch_agent(on, java_class, settings, programs=[program], users_classes=users)
 
     program = compiled or compile_program(
         [scenario.source], against=target.build.classes if target.build else None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.site import Site
@@ -14,10 +15,11 @@ from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.engine.twins import twin_families
 from pytest_arthook.results.pauses import Line, Pause
 from pytest_arthook.results.result import Result
-from pytest_arthook.results.rivals import Action
+from pytest_arthook.results.rivals import Action, Rival
+from pytest_arthook.results.workloads import Step
 from pytest_arthook.scenarios.sweep import explore
 
-_KEY = re.compile(r"([a-z-]+):(.+):([1-9][0-9]{0,8})(?:@(\w+))?")
+_KEY = re.compile(r"([a-z0-9-]+):(.+):([1-9][0-9]{0,8})(?:@(\w+))?")
 _UNMARKED = (
     "nothing failed, but a site with no @MARK may be another place in this build than in the one "
     "that it was copied from. Take a newer replay line, or sweep the build"
@@ -25,32 +27,32 @@ _UNMARKED = (
 
 
 def replay_site(target: Target, scope: SweepScope, key: str) -> Result:
-    def choose(exploration: Exploration, wanted: list[Pause]) -> list[Pause]:
-        ledger = exploration.ledger
-        exempt = {(each.step, each.action) for each in ledger.of(Exemption)}
-        lines = [Line(workload, step, x) for x in actions if (step, x) not in exempt]
-        # The key does not say whether it was a process's first hook.
-        lines += (x.line for x in wanted if x.line.is_first_round and _is_at(x, site, step.name))
-        families = twin_families(ledger.of(Trace), catalog.java_sites)
-        twins = tuple(twin for each in families if site in each for twin in each if twin != site)
-        return [Pause(line, site, int(hit), twins=twins) for line in dict.fromkeys(lines)]
-
-    workload, parts = scope.workloads[0], _KEY.fullmatch(key.strip())
-    name, site_name, hit, mark = parts.groups() if parts else ("", "", "", "")
-    pairs = [(step, action) for step, action in scope.pairs if step.name == name]
-    if not pairs:
-        raise _no_such_site(key)
-    step, actions = pairs[0][0], [action for _, action in pairs]
-    scope = replace(scope, workloads=(workload,), stages=(step.stage,), stop_at_fault=True)
+    step = _step_of(scope, key)
+    scope = replace(scope, workloads=scope.workloads[:1], stages=(step.stage,), stop_at_fault=True)
     catalog = SiteCatalog(target, scope)
-    site = _named(catalog, find_site(catalog.by_id.values(), site_name, mark, key))
-    if site.is_access and Action.GC in actions:
+    if _site_of(catalog, key).is_access and Rival.GC in scope.rivals:
         raise _no_such_site(key)
-    result, _ = explore(catalog, choose)
+    result, _ = explore(catalog, partial(pauses_for_key, catalog, key=key))
     result.scope.is_narrowed = True
-    if not (mark or result.findings):
+    if not (_parts(key)[3] or result.findings):
         result.doubt(_UNMARKED)
     return result
+
+
+def pauses_for_key(
+    catalog: SiteCatalog, exploration: Exploration, wanted: list[Pause], key: str
+) -> list[Pause]:
+    scope, ledger = catalog.scope, exploration.ledger
+    step, site = _step_of(scope, key), _site_of(catalog, key)
+    left_out = {(each.step, each.action) for each in ledger.of(Exemption)}
+    left_out |= {(step, Action.GC)} if site.is_access else set()
+    pairs = (pair for pair in scope.pairs if pair[0] == step and pair not in left_out)
+    lines = [Line(scope.workloads[0], *pair) for pair in pairs]
+    # The key does not say whether it was a process's first hook.
+    lines += (x.line for x in wanted if x.line.is_first_round and _is_at(x, site, step.name))
+    families = twin_families(ledger.of(Trace), catalog.java_sites)
+    twins = tuple(twin for each in families if site in each for twin in each if twin != site)
+    return [Pause(line, site, int(_parts(key)[2]), twins=twins) for line in dict.fromkeys(lines)]
 
 
 def find_site(sites: Iterable[Site], name: str, mark: str | None, key: str) -> Site:
@@ -70,7 +72,23 @@ def find_site(sites: Iterable[Site], name: str, mark: str | None, key: str) -> S
     raise _no_such_site(key)
 
 
-def _named(catalog: SiteCatalog, site: Site) -> Site:
+def _parts(key: str) -> tuple[str, ...]:
+    """Its step, site, hit and mark."""
+    if not (found := _KEY.fullmatch(key.strip())):
+        raise _no_such_site(key)
+    return found.groups("")
+
+
+def _step_of(scope: SweepScope, key: str) -> Step:
+    for step, _ in scope.pairs:
+        if step.name == _parts(key)[0]:
+            return step
+    raise _no_such_site(key)
+
+
+def _site_of(catalog: SiteCatalog, key: str) -> Site:
+    _, name, _, mark = _parts(key)
+    site = find_site(catalog.by_id.values(), name, mark or None, key)
     return catalog.named([site.id]).get(site.id, site)
 
 

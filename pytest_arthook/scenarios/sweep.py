@@ -1,6 +1,6 @@
 """Finds a build's windows: has the engine explore it, and says whose fault each failure is."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from pytest_arthook.agent.control import blame
@@ -18,7 +18,7 @@ from pytest_arthook.results.outcome import Ending
 from pytest_arthook.results.pauses import Line, Pause
 from pytest_arthook.results.places import ORIGINAL
 from pytest_arthook.results.result import HAMMER, CutShort, Result, Scope, scenario_of
-from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, Stage
+from pytest_arthook.results.rivals import OTHER_RIVALS, Action, Rival, Stage
 from pytest_arthook.results.windows import Window
 from pytest_arthook.results.workloads import Workload
 from pytest_arthook.scenarios import sweep_evidence
@@ -82,7 +82,8 @@ def _add_races(result: Result, catalog: SiteCatalog, exploration: Exploration) -
     result.path = exploration.path()
     windows = find_windows(result.path)
     findings = [_finding(catalog.target, window) for window in windows]
-    blame(result, findings, catalog.target, lambda bare: _control(bare, windows))
+    pairs = dict.fromkeys((x.lead.line.workload, x.lead.line.action) for x in windows)
+    blame(result, findings, catalog.target, lambda bare: control_of_rivals(bare, pairs))
     for each in {x.ending.signature: x for x in exploration.ledger.of(Unprovoked)}.values():
         line = each.pause.line
         _add_unprovoked(result, catalog, each.ending, line.workload, line.action.rival)
@@ -141,9 +142,8 @@ def _rival_words(rival: Rival) -> list[str]:
     return [] if rival is Rival.GC else ["--rival", rival.value]
 
 
-def _control(bare: Target, windows: Sequence[Window]) -> Ending:
-    """Each window's rival, inside the original."""
-    pairs = dict.fromkeys((x.lead.line.workload, x.lead.line.action) for x in windows)
+def control_of_rivals(bare: Target, pairs: Iterable[tuple[Workload, Action]]) -> Ending:
+    """Each action, inside the original."""
     pauses = [Pause(Line(workload, CALL, action), ORIGINAL, 1) for workload, action in pairs]
     exploration, _ = make_pauses(SiteCatalog(bare, SweepScope(())), pauses)
     return sweep_evidence.ending_of_control(exploration)

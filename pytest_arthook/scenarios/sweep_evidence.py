@@ -52,7 +52,8 @@ def add_pauses(result: Result, scope: SweepScope) -> None:
 def add_coverage(result: Result, exploration: Exploration, catalog: SiteCatalog) -> None:
     scope, ledger, path = exploration.scope, exploration.ledger, result.path or []
     reached = (site for each in path for site in (each.pause.site, *each.pause.twins))
-    sites = [x for x in catalog.by_id.values() if catalog.includes(x) and not is_ours(x)]
+    included = filter(catalog.includes, catalog.by_id.values())
+    sites = [each for each in included if not (is_ours(each) or each.is_users)]
     result.coverage = coverage_of(sites, reached, catalog.left_out)
     result.allocations = list(_allocations(ledger))
     result.notes.append(str(result.coverage))
@@ -60,8 +61,11 @@ def add_coverage(result: Result, exploration: Exploration, catalog: SiteCatalog)
         result.notes.append(f"only these stages were swept: {', '.join(scope.stages)}")
     if not result.findings:
         result.doubts += idle_rivals(path)
-    if not catalog.target.options["trust_hammer"]:
-        result.doubts += (f"{gap}. {_TRUST}" for gap in _native_gaps(catalog, ledger))
+    if catalog.target.options["trust_hammer"]:
+        result.notes += _dex_gaps(catalog)
+    else:
+        gaps = (*_native_gaps(catalog, ledger), *_dex_gaps(catalog))
+        result.doubts += (f"{gap}. {_TRUST}" for gap in gaps)
 
 
 def idle_rivals(path: Sequence[PauseResult]) -> Iterator[str]:
@@ -99,6 +103,12 @@ def _allocations(ledger: Ledger) -> Iterator[Allocation]:
         for site, count in Counter(trace.sites).items():
             if site.kind in ("new", "array"):
                 yield Allocation(trace.workload.name, site, count)
+
+
+def _dex_gaps(catalog: SiteCatalog) -> Iterator[str]:
+    if names := catalog.unprobed_classes:
+        some = ", ".join(names[:LISTED_SITES])
+        yield f"no probe can go into {len(names)} of the classes that came as dex: {some}"
 
 
 def _native_gaps(catalog: SiteCatalog, ledger: Ledger) -> list[str]:

@@ -3,7 +3,9 @@
 import pytest
 
 from pytest_arthook.builds.archives import unpack
+from pytest_arthook.builds.dex_parts import DEX2JAR
 from pytest_arthook.builds.instrumenter import ASM
+from pytest_arthook.builds.junit_suite import JUNIT
 from pytest_arthook.builds.programs import agent_program
 from pytest_arthook.builds.samples import LAYERS, sample_layers
 from pytest_arthook.core.resources import device_app
@@ -24,7 +26,9 @@ STRICT = ("-Xlint:all,-options,-path", "-Werror")
 
 
 def java_in(*folders):
-    return list({file.name: file for each in folders for file in each.rglob("*.java")}.values())
+    """A later folder's file replaces an earlier one's of the same path."""
+    files = ((x.relative_to(each), x) for each in folders for x in each.rglob("*.java"))
+    return list(dict(files).values())
 
 
 def lint(out, sources, classpath, options=("--release", "8")):
@@ -33,11 +37,12 @@ def lint(out, sources, classpath, options=("--release", "8")):
 
 
 def test_the_agent_and_what_runs_on_it(tmp_path):
-    folders = [*map(device_app, ("agent", "victims", "scenarios", "host")), shapes_source().parent]
-    sources = java_in(*folders, ROOT / "examples", ROOT / "benchmarks")
+    folders = [*map(device_app, ("agent", "victims", "scenarios", "host", "junit"))]
+    sources = java_in(*folders, shapes_source().parent, ROOT / "examples", ROOT / "benchmarks")
+    sources += java_in(ROOT / "tests/users_code")
     sample = unpack([framework("rooted")]) / "classes.jar"
 
-    assert lint(tmp_path, sources, [sample, jvm.android_jar()])
+    assert lint(tmp_path, sources, [sample, *maven_jars(JUNIT), jvm.android_jar()])
 
 
 def test_the_adapters(tmp_path):
@@ -69,8 +74,8 @@ def test_the_sample(tmp_path, name):
 
 
 def test_the_host_tools(tmp_path):
-    folders = map(device_app, ("instrumenter", "lab/art14", "versions"))
-    jars = [jar for each in (ASM, JAVASSIST, MAVEN_ARTIFACT) for jar in maven_jars(each)]
+    folders = map(device_app, ("instrumenter", "lab/art14", "translator", "versions"))
+    jars = [jar for each in (ASM, DEX2JAR, JAVASSIST, MAVEN_ARTIFACT) for jar in maven_jars(each)]
 
     assert lint(tmp_path, java_in(*folders, ROOT / "tests/support"), jars, ("--release", "11"))
 

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.scenarios.user_main import run_main
 from pytest_arthook.toolchain import jvm
 from pytest_arthook.toolchain.jars import read_tree, write_jar
+from pytest_arthook.users_code.request import Request
 
 LAB = "--device=lab"
 MAIN = "public class Main { public static void main(String[] w) { System.out.println(%s); } }"
@@ -43,6 +43,6 @@ def test_the_last_line_names_the_first_error_in_its_java(project):
 
 @pytest.mark.parametrize("timeout", [0, math.inf, math.nan])
 @pytest.mark.no_lab
-def test_a_timeout_that_is_no_time(tmp_path, timeout):
+def test_a_timeout_that_is_no_time(timeout):
     with pytest.raises(UsageError, match="the timeout must be"):
-        run_main(None, tmp_path / "Main.java", [], timeout)
+        Request((), timeout_s=timeout)

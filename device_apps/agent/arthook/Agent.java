@@ -10,6 +10,9 @@ import java.util.Map;
 public final class Agent {
     private static final int DUMP_MS = 15_000;
 
+    /** The host app's, or null outside an app. Its type is one that a lab may lack. */
+    public static volatile Object instrumentation;
+
     private Agent() {}
 
     public static void main(String[] arguments) {

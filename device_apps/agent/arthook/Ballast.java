@@ -7,7 +7,7 @@ package arthook;
  * lives above it, so the class's old address ends up past the end of the heap and a stale pointer
  * fails at once, where a small slide would leave it pointing at some other object.
  */
-final class Ballast {
+public final class Ballast {
     private static final int SLICE_BYTES = 1024 * 1024;
     /** From 12 KB an array of bytes goes to the large-object space, which never moves. */
     private static final int BYTES_IN_A_PIECE = 8 * 1024;
@@ -18,7 +18,7 @@ final class Ballast {
     private final int piecesPerSlice;
     private int dropped;
 
-    Ballast(int slices) {
+    public Ballast(int slices) {
         // A GC has to read the references in each slice that is left, and a single one leaves none.
         boolean ofReferences = slices == 1;
         int pieceBytes = ofReferences ? 4 * REFERENCES_IN_A_PIECE : BYTES_IN_A_PIECE;
@@ -33,7 +33,7 @@ final class Ballast {
         return dropped == pieces.length;
     }
 
-    void dropSlice() {
+    public synchronized void dropSlice() {
         int end = Math.min(dropped + piecesPerSlice, pieces.length);
         while (dropped < end) pieces[dropped++] = null;
     }

@@ -39,12 +39,20 @@ public final class Fault extends Error {
         return new Fault("inconclusive", detail, null);
     }
 
+    /** What a user's code threw is shown as it is, unless it came of a fault that has an outcome. */
+    public static Fault thrownBy(String preface, Throwable thrown) {
+        Throwable root = rootOf(thrown);
+        if (root instanceof Fault) return (Fault) root;
+        if (root instanceof OutOfMemoryError) return new Fault("out-of-memory", root.toString(), null);
+        return new Fault("threw", preface + thrown, thrown);
+    }
+
     static Fault failedToStart(Throwable cause) {
         return new Fault("failed-to-start", rootOf(cause).toString(), cause);
     }
 
     /** Grades anything thrown, however deep reflection or a framework has wrapped it. */
-    static Event describe(String eventName, Throwable thrown) {
+    public static Event describe(String eventName, Throwable thrown) {
         Event event = new Event(eventName).with("thread", Thread.currentThread().getName());
         Throwable root = rootOf(thrown);
         if (root instanceof Unsupported) {
@@ -52,6 +60,7 @@ public final class Fault extends Error {
         }
         if (root instanceof Fault) {
             event.with("outcome", ((Fault) root).outcome).with("detail", root.getMessage());
+            if (((Fault) root).outcome.equals("threw")) event.with("exception", root.getCause().getClass().getName());
             return root.getCause() == null ? event : event.with("stack", stackOf(root.getCause()));
         }
         if (root instanceof OutOfMemoryError) {

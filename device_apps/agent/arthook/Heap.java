@@ -46,6 +46,16 @@ public final class Heap {
         throw Fault.leakedGuard("ART still refuses to collect, with no hooked call under way");
     }
 
+    /** Suspends all threads at once, where a GC first waits for each and holds none. */
+    public static void suspendAll() throws ReflectiveOperationException {
+        try {
+            Class.forName("dalvik.system.VMDebug").getMethod("countInstancesOfClass", Class.class, boolean.class)
+                    .invoke(null, Heap.class, false);
+        } catch (NoSuchMethodException hiddenFromApps) {
+            collect();
+        }
+    }
+
     /** Leaves room for a whole cycle after each GC, so that ART starts none of its own accord. */
     public static void makeRoom() throws ReflectiveOperationException {
         Class<?> runtime = Class.forName("dalvik.system.VMRuntime");

@@ -11,11 +11,20 @@ public final class Probe {
     /** Told of each site that the watched thread reaches. */
     public interface Listener {
         void reached(int site);
+
+        /** A library of the build's may have been loaded since the step began. */
+        default void lookForLibraries() {}
+    }
+
+    /** Lets another thread become the watched one, at a site that it has come to. */
+    public interface Follower {
+        boolean wantsThisThread(int site);
     }
 
     private static volatile Listener listener;
     private static volatile Runnable insideOriginal;
-    private static Thread watched;
+    private static volatile Follower follower;
+    private static volatile Thread watched;
 
     private static final Object[][] MUST_MOVE = new Object[4][1];
     private static final int[] ADDRESSES = new int[MUST_MOVE.length];
@@ -25,7 +34,34 @@ public final class Probe {
 
     public static void hit(int site) {
         Listener current = listener;
-        if (current != null && Thread.currentThread() == watched) current.reached(site);
+        if (current != null && (Thread.currentThread() == watched || takesOver(site))) current.reached(site);
+    }
+
+    private static boolean takesOver(int site) {
+        Follower current = follower;
+        if (current == null || !current.wantsThisThread(site)) return false;
+        watched = Thread.currentThread();
+        if (Trap.isLoaded()) Trap.watch();
+        lookForLibraries();
+        return true;
+    }
+
+    /** What the instrumenter calls once a library has been loaded. */
+    public static void lookForLibraries() {
+        Listener current = listener;
+        if (current != null && Thread.currentThread() == watched) current.lookForLibraries();
+    }
+
+    public static boolean isWatching() {
+        return listener != null && Thread.currentThread() == watched;
+    }
+
+    public static Thread watchedThread() {
+        return watched;
+    }
+
+    public static void follow(Follower next) {
+        follower = next;
     }
 
     /** A victim calls this in its hooked method, so that the agent can collect or throw there. */
@@ -37,7 +73,7 @@ public final class Probe {
 
     /** A victim passes its receiver, arguments and result through this. A GC counts only if they move. */
     public static <T> T watched(T object) {
-        if (listener != null && Thread.currentThread() == watched && mustMove < MUST_MOVE.length) {
+        if (isWatching() && mustMove < MUST_MOVE.length) {
             MUST_MOVE[mustMove++][0] = object;
         }
         return object;

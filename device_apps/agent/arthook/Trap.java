@@ -45,7 +45,7 @@ public final class Trap {
     }
 
     /** Reads the host's table of the build's native sites. */
-    public static void loadSites(Context context) throws ReflectiveOperationException {
+    public static void loadSites(Context context) {
         load();
         int entries = 0;
         for (String library : context.list("libraries")) {
@@ -53,9 +53,18 @@ public final class Trap {
             addLibrary(countAndName[1], Integer.parseInt(countAndName[0]));
             entries += Integer.parseInt(countAndName[0]);
         }
+        String path = besideTheLibraries("arthook-sites");
+        if (path == null || !readTable(path, entries)) throw new Unsupported("the table of sites cannot be read");
+    }
+
+    /** The path of a file that the host has named as a library, so that it goes into an app too. Or null. */
+    public static String besideTheLibraries(String name) {
         ClassLoader loader = Trap.class.getClassLoader();
-        Object path = loader.getClass().getMethod("findLibrary", String.class).invoke(loader, "arthook-sites");
-        if (path == null || !readTable((String) path, entries)) throw new Unsupported("the table of sites cannot be read");
+        try {
+            return (String) loader.getClass().getMethod("findLibrary", String.class).invoke(loader, name);
+        } catch (ReflectiveOperationException unknownLoader) {
+            return null;
+        }
     }
 
     /** Takes in the libraries that have been loaded since it was last called. */

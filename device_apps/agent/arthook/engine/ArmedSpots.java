@@ -12,6 +12,7 @@ final class ArmedSpots implements Probe.Listener {
     private Runnable atJavaSite;
     private Spot cameTo;
     private int site;
+    private boolean isDisarmed;
 
     ArmedSpots(List<Spot> wanted) {
         spots = wanted.toArray(new Spot[0]);
@@ -43,7 +44,9 @@ final class ArmedSpots implements Probe.Listener {
         }
     }
 
-    void disarm() {
+    /** It waits for a pause that a thread which outlives the step is in. */
+    synchronized void disarm() {
+        isDisarmed = true;
         if (usesTrap) Trap.disarm();
         Probe.listen(null);
     }
@@ -53,12 +56,27 @@ final class ArmedSpots implements Probe.Listener {
         for (int at = 0; at < spots.length && cameTo == null; at++) {
             for (int each : spots[at].sites) {
                 if (each != current || ++hits[at] != spots[at].hit || cameTo() != null) continue;
-                cameTo = spots[at];
-                site = current;
-                if (usesTrap) Trap.disarm();
-                atJavaSite.run();
+                pauseAt(spots[at], current);
             }
         }
+    }
+
+    /** Arms each site once more, for a spot that never comes, which sets the breakpoints that are missing. */
+    @Override
+    public void lookForLibraries() {
+        if (!usesTrap || cameTo() != null) return;
+        Trap.findLibraries();
+        for (Spot spot : spots) {
+            if (spot.pausesNatively) Trap.arm(spots.length, spot.sites[0], 0);
+        }
+    }
+
+    private synchronized void pauseAt(Spot spot, int current) {
+        if (isDisarmed) return;
+        cameTo = spot;
+        site = current;
+        if (usesTrap) Trap.disarm();
+        atJavaSite.run();
     }
 
     /** Null if the thread has not paused. */

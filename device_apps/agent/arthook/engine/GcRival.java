@@ -2,7 +2,6 @@ package arthook.engine;
 
 import arthook.Bystanders;
 import arthook.Heap;
-import arthook.Probe;
 
 /** Collects once, as a second GC could put the objects back. */
 final class GcRival implements Rival {
@@ -15,13 +14,14 @@ final class GcRival implements Rival {
 
     private final Round round;
     private final int tries = Bystanders.exist() ? TRIES_BESIDE_BYSTANDERS : 1;
-    private final boolean collectsBeforeStep = lastWasRefused;
+    private final boolean collectsBeforeStep;
     private int addressBefore;
     private boolean collected;
     private boolean allMoved;
 
-    GcRival(Round round) {
+    GcRival(Round round, boolean hasOneTry) {
         this.round = round;
+        collectsBeforeStep = lastWasRefused || hasOneTry;
     }
 
     /** It outlasts a guard that lingers from an earlier step, so any that is met later is this step's. */
@@ -34,9 +34,9 @@ final class GcRival implements Rival {
     public void act(int actor) {
         round.dropBallast();
         addressBefore = round.address();
-        Probe.noteAddresses();
+        round.noteAddresses();
         collected = Heap.collect(tries);
-        allMoved = round.address() != addressBefore && Probe.haveAllMoved();
+        allMoved = round.haveAllMoved() && round.address() != addressBefore;
     }
 
     @Override

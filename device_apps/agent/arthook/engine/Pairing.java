@@ -29,12 +29,12 @@ final class Pairing {
     }
 
     Rival rivalIn(Round round) throws Throwable {
-        return rivalName.equals(GcRival.NAME) ? new GcRival(round) : round.rival(rivalName);
+        return rivalName.equals(GcRival.NAME) ? new GcRival(round, !workload.repeats()) : round.rival(rivalName);
     }
 
     /** Runs the two orders, unless it has already. */
     void rehearse() throws Throwable {
-        if (!allowed.isEmpty()) return;
+        if (!allowed.isEmpty() || workload.judgesItself()) return;
         for (boolean isRivalFirst : new boolean[] {true, false}) {
             Round round = newRound();
             Rival rival = rivalIn(round);
@@ -50,7 +50,7 @@ final class Pairing {
 
     void check(Round round, String result) throws Throwable {
         rehearse();
-        if (allowed.contains(result)) return;
+        if (allowed.contains(result) || workload.judgesItself()) return;
         throw round.refusal() != null ? round.refusal() : Fault.wrongValue(result + ". One after the other, they give: " + allowed);
     }
 

@@ -19,7 +19,7 @@ final class Racer {
     private final RivalThreads threads = new RivalThreads();
     private final Map<String, Pairing> pairings = new HashMap<>();
 
-    Racer(Context context, Workload[] workloads) throws ReflectiveOperationException {
+    Racer(Context context, Workload[] workloads) {
         this.workloads = workloads;
         hasLibraries = context.has("libraries");
         if (hasLibraries) Trap.loadSites(context);
@@ -49,7 +49,8 @@ final class Racer {
             Spot spot = armed.cameTo();
             new Event("raced").with("order", order.id).with("spot", spot.index).with("site", armed.site())
                     .with("effect", effect).send();
-            if (!effect.isWorthAnotherAttempt() || ++spot.attempts == MAX_ATTEMPTS) left.remove(spot);
+            boolean triesAgain = effect.isWorthAnotherAttempt() && workloads[order.workload].repeats();
+            if (!triesAgain || ++spot.attempts == MAX_ATTEMPTS) left.remove(spot);
             idle = -1;
         }
         for (Spot spot : left) new Event("missed").with("order", order.id).with("spot", spot.index).send();

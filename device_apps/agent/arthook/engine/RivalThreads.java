@@ -74,6 +74,8 @@ final class RivalThreads {
 
         Worker() {
             super("arthook-rival");
+            // Else a main that has raced would wait for it to end.
+            setDaemon(true);
         }
 
         @Override

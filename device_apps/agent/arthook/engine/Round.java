@@ -1,5 +1,7 @@
 package arthook.engine;
 
+import arthook.Probe;
+
 /** One run of a workload. */
 public interface Round {
     /** The engine's side of a round. */
@@ -24,4 +26,13 @@ public interface Round {
     void dropBallast();
 
     int address();
+
+    /** Of whatever else a GC must move to count. */
+    default void noteAddresses() {
+        Probe.noteAddresses();
+    }
+
+    default boolean haveAllMoved() {
+        return Probe.haveAllMoved();
+    }
 }

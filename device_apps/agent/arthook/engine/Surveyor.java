@@ -34,6 +34,7 @@ final class Surveyor implements Round.Steps, Probe.Listener {
     private final int countAt = notedCount.arrayOffset();
     private final boolean[] callsGc;
     private Event ownGc;
+    private int stepNumber;
     private int length;
     private int probedCount;
     private boolean hasBreakpoints;
@@ -41,7 +42,7 @@ final class Surveyor implements Round.Steps, Probe.Listener {
     private SurveyOrder order;
     private Round round;
 
-    Surveyor(Context context, Workload[] workloads) throws Throwable {
+    Surveyor(Context context, Workload[] workloads) {
         this.context = context;
         this.workloads = workloads;
         isUnsupported = new boolean[workloads.length];
@@ -92,9 +93,10 @@ final class Surveyor implements Round.Steps, Probe.Listener {
         Arrays.fill(hits, 0);
         length = probedCount = 0;
         Probe.listen(this);
+        stepNumber = steps.indexOf(step);
         if (usesTrap) {
             Trap.watch();
-            Trap.trace(hits.length, hasBreakpoints ? order.natives.ordinal() : 0, steps.indexOf(step), notedCount);
+            traceNatively();
         }
         body.run();
         stop();
@@ -119,6 +121,18 @@ final class Surveyor implements Round.Steps, Probe.Listener {
         }
     }
 
+    @Override
+    public void lookForLibraries() {
+        if (!hasBreakpoints) return;
+        hasBreakpoints = allowsBreakpoints(Trap::findLibraries);
+        merge();
+        traceNatively();
+    }
+
+    private void traceNatively() {
+        Trap.trace(hits.length, hasBreakpoints ? order.natives.ordinal() : 0, stepNumber, notedCount);
+    }
+
     private void stop() {
         if (usesTrap) Trap.disarm();
         Probe.listen(null);
@@ -131,13 +145,14 @@ final class Surveyor implements Round.Steps, Probe.Listener {
             note(probed[at]);
         }
         for (int site; usesTrap && (site = Trap.nextNoted()) >= 0; ) note(site);
+        probedCount = 0;
     }
 
     private void note(int site) {
         if (length++ < trace.length) trace[length - 1] = site;
     }
 
-    private static boolean allowsBreakpoints(Task need) throws Throwable {
+    private static boolean allowsBreakpoints(Runnable need) {
         try {
             need.run();
             return true;

@@ -9,4 +9,14 @@ public interface Workload {
 
     /** Why this step is not to meet this rival, or null. It is asked after some rounds have run. */
     String exemption(String step, String rival);
+
+    /** False if a process can run only one round of it. */
+    default boolean repeats() {
+        return true;
+    }
+
+    /** Its round throws if the result is wrong, so there is nothing to compare. */
+    default boolean judgesItself() {
+        return false;
+    }
 }

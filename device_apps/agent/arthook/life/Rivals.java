@@ -102,13 +102,7 @@ final class Rivals {
                 round.noteRival(round.hooked.look(11));
                 return;
             }
-            try {
-                // It suspends all at once, where a GC first waits for each thread and holds none.
-                Class.forName("dalvik.system.VMDebug").getMethod("countInstancesOfClass", Class.class, boolean.class)
-                        .invoke(null, Suspend.class, false);
-            } catch (NoSuchMethodException hiddenFromApps) {
-                Heap.collect();
-            }
+            Heap.suspendAll();
         }
 
         @Override

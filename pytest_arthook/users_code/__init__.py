@@ -1,0 +1,1 @@
+"""A user's JUnit tests and mains, as workloads of the engine."""
