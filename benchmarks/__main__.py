@@ -5,7 +5,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, jobs, labs, probes, pytest_runs, released, symbols, verdicts
+from benchmarks import (
+    growth,
+    jobs,
+    labs,
+    probes,
+    pytest_runs,
+    released,
+    symbols,
+    users_tests,
+    verdicts,
+)
 from pytest_arthook.core.errors import ArthookError
 
 PARTS = {
@@ -31,6 +41,8 @@ PARTS = {
             released.deadlock,
             symbols.read_libart,
             symbols.trials,
+            users_tests.plain_tests,
+            users_tests.raced_tests,
         ),
     )
 }

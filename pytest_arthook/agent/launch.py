@@ -33,7 +33,7 @@ class Launch:
     # The build's, and ours.
     libraries: tuple[Path, ...]
     # For a lab: more of Android's framework, to go on its boot class path.
-    boot_jar: Path | None = None
+    boot_jars: tuple[Path, ...] = ()
 
     @property
     def arguments(self) -> list[str]:
@@ -71,8 +71,8 @@ def app_process_command(device: Device, launch: Launch) -> tuple[list[str], dict
         env["LD_LIBRARY_PATH"] = libraries
     if device.api <= LAST_API_WITHOUT_MOVING_GC:
         options.append("-Xgc:SS")
-    if launch.boot_jar:
-        boot_jars = [*BOOT_JARS, stage_file(device, launch.boot_jar)]
+    if launch.boot_jars:
+        boot_jars = [*BOOT_JARS, *(stage_file(device, jar) for jar in launch.boot_jars)]
         options.append(f"-Xbootclasspath:{':'.join(boot_jars)}")
     victims = f"victims_dex={stage_file(device, launch.victims.dex)}"
     program = "app_process64" if is_64_bit else "app_process32"

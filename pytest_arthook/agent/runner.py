@@ -14,7 +14,7 @@ from pytest_arthook.agent.outside_faults import STOPPED_FROM_OUTSIDE, unless_fro
 from pytest_arthook.agent.process_log import ProcessLog, lines_of_case
 from pytest_arthook.agent.refusals import with_refusal
 from pytest_arthook.agent.target import Target
-from pytest_arthook.agent.victims import users_victims, victims_program
+from pytest_arthook.agent.victims import victims_program
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.programs import Program
 from pytest_arthook.core import progress
@@ -22,7 +22,6 @@ from pytest_arthook.core.errors import DeviceError, DeviceLost
 from pytest_arthook.crashes.diagnosis import LogFinding, RunFacts
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.devices.own_lines import text_about
-from pytest_arthook.lab.more_framework import rest_of_framework
 from pytest_arthook.results.findings import guard_findings
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import Result
@@ -89,17 +88,15 @@ def launch_agent(
     build = target.build or target.build_for_victims
     own = build.libraries(target.abi) if build else []
     libraries = (*own, *filter(None, [trap_library(target.abi)]), *files)
-    victims = victims_program(target.registry, build)
-    named = [*users_classes, *([victims.classes] if users_victims(target.registry) else [])]
     launch = Launch(
         build,
         probes if target.build else Probes.NONE,
         tuple(programs),
-        victims,
+        victims_program(target.registry, build),
         texts,
         target.abi,
         libraries,
-        rest_of_framework(target.lab, named) if target.lab and named else None,
+        target.boot_jars(users_classes),
     )
     for retries in range(RETRIES + 1):
         execution, is_there = _attempt(target, launch, facts)

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Protocol, TypeVar
 
 from pytest_arthook.agent.launch import Launcher, under_app_process
@@ -19,6 +20,7 @@ from pytest_arthook.crashes.diagnosis import DiagnosisRules
 from pytest_arthook.crashes.symbols import Symbols
 from pytest_arthook.devices.device import Device
 from pytest_arthook.devices.logcat import Logcat
+from pytest_arthook.lab.more_framework import rest_of_framework
 from pytest_arthook.lab.spec import LabSpec
 
 Made = TypeVar("Made")
@@ -76,9 +78,15 @@ class Target:
         assert self.build
         return self.build
 
-    def prepared(self, probes: Probes) -> "Target":
+    def boot_jars(self, users_classes: Iterable[Path]) -> tuple[Path, ...]:
+        """What a lab needs of Android's framework for these jars, and for the user's victims."""
+        victims = victims_program(self.registry, self.build or self.build_for_victims)
+        jars = [*users_classes, *([victims.classes] if users_victims(self.registry) else [])]
+        return rest_of_framework(self.lab, jars) if self.lab else ()
+
+    def prepared(self, probes: Probes, users_classes: Iterable[Path] = ()) -> "Target":
         """Does any dexing now, so that a first launch's timeout is not spent on it."""
-        victims_program(self.registry, self.build)
+        self.boot_jars(users_classes)
         if self.build is not None:
             self.build.jar(Probes.NONE)
             self.build.jar(probes)

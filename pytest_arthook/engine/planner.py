@@ -20,6 +20,8 @@ FURTHER_ROUNDS = 40
 PAUSES_PER_PROCESS = 80
 # Short enough to keep several devices busy, and long enough to fill most processes.
 PAUSES_PER_TASK = 3 * PAUSES_PER_PROCESS
+# Where each pause has a process, a section is too long for one device, and is cut into pieces.
+PROCESSES_PER_TASK = 24
 # As in Racer.java.
 MAX_ATTEMPTS = 3
 # Rounds in a row with no pause. A hunt has to outlast the survey, to see what that saw.
@@ -30,7 +32,7 @@ MAX_FRUITLESS_HUNTS = 4
 # A line whose processes die so often before one pause has a fault that needs no rival.
 MAX_UNPROVOKED = 2
 
-# Whole sections, so that no window crosses from one task into another.
+# Whole sections if it can be, as the search for a window's ends stays within one.
 Task = Sequence[Sequence[Pause]]
 
 
@@ -60,6 +62,10 @@ def tasks_of(pauses: Iterable[Pause], scope: SweepScope) -> list[Task]:
     tasks: list[list[list[Pause]]] = []
     for _, group in groupby(pauses, lambda each: each.line.section):
         section = list(group)
+        if not (section[0].line.workload.repeats or scope.stop_at_fault):
+            starts = range(0, len(section), PROCESSES_PER_TASK)
+            tasks += ([section[at : at + PROCESSES_PER_TASK]] for at in starts)
+            continue
         fits = tasks and sum(map(len, tasks[-1])) + len(section) <= PAUSES_PER_TASK
         if fits or (tasks and scope.stop_at_fault):
             tasks[-1].append(section)

@@ -5,7 +5,7 @@ It is not in a lab's image, as every process would be slower to start.
 
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -21,30 +21,47 @@ from pytest_arthook.toolchain.jars import read_jar, write_jar
 from pytest_arthook.toolchain.java_api import java_8_api
 
 # Annotations are gone by the time that code runs, and ICU needs data files.
-_TAKEN = re.compile(r"android/(?!annotation/|icu/)|com/android/internal/")
+_TAKEN = re.compile(r"android/(?!annotation/|icu/)|com/android/(internal|org/conscrypt)/")
 # As a class file links to a class, or as a string names one.
-_NAME = re.compile(rb"(?:android|com[./]android[./]internal)[./][\w./$]+")
+_NAME = re.compile(rb"(?:android|com[./]android)[./][\w./$]+")
 
 
-def rest_of_framework(spec: LabSpec, jars: Iterable[Path]) -> Path | None:
-    """A jar for the boot class path, or None if these jars name none of its classes."""
+def rest_of_framework(spec: LabSpec, jars: Sequence[Path]) -> tuple[Path, ...]:
+    """Jars for the boot class path, or none if these jars name nothing that the lab lacks.
 
+    The first is the user's own code, whose stand-ins come before Android's classes.
+    """
+    if not (named := {name for jar in jars for name in _named_in(jar)}):
+        return ()
+    lacking = _lacking(image(spec))
+    stand_ins = lacking & _classes_in(jars[0])
+    if lacking.isdisjoint(named - stand_ins):
+        return ()
+    rest = _dexed(_key(spec, lacking), lambda: phone_jar(spec.art), lacking)
+    return (
+        (_dexed(digest(str(jars[0]), spec.name), lambda: jars[0], stand_ins), rest)
+        if stand_ins
+        else (rest,)
+    )
+
+
+def _dexed(key: str, jar: Callable[[], Path], names: frozenset[str]) -> Path:
     def make(out: Path) -> None:
-        progress.say(f"dexing Android {spec.art.version}'s framework, once; this takes a minute")
-        given = out / "given.jar"
-        with zipfile.ZipFile(phone_jar(spec.art)) as phone:
-            write_jar(given, {f"{name}.class": phone.read(f"{name}.class") for name in lacking})
-        options = (*DEX_OPTIONS, "--lib", str(java_8_api(jvm.jdk_home())))
-        jvm.d8([given], out / "dex.zip", [], options)
-        write_jar(out / "framework-rest.jar", read_jar(out / "dex.zip"))
-        for each in (given, out / "dex.zip"):
+        progress.say(f"dexing {len(names):,} of Android's classes for the lab, once")
+        given, dexed = out / "given.jar", out / "dex.zip"
+        with zipfile.ZipFile(jar()) as archive:
+            write_jar(given, {f"{name}.class": archive.read(f"{name}.class") for name in names})
+        jvm.d8([given], dexed, [], (*DEX_OPTIONS, "--lib", str(java_8_api(jvm.jdk_home()))))
+        write_jar(out / "framework-rest.jar", read_jar(dexed))
+        for each in (given, dexed):
             each.unlink()
 
-    if not (named := {name for jar in jars for name in _named_in(jar)}):
-        return None
-    if (lacking := _lacking(image(spec))).isdisjoint(named):
-        return None
-    return cached("lab-framework", _key(spec, lacking), make) / "framework-rest.jar"
+    return cached("lab-framework", key, make) / "framework-rest.jar"
+
+
+@cache
+def _classes_in(jar: Path) -> frozenset[str]:
+    return frozenset(name.removesuffix(".class") for name in read_jar(jar))
 
 
 @cache

@@ -28,13 +28,14 @@ def run_scenario(
     def start(on: Target, cases_done: int) -> Execution:
         victims = victim_classes(on.registry, victim_names(on.registry))
         settings = {**(own_settings or {}), "victims": victims, "cases_done": cases_done}
-        java_class, users = java_class_name(scenario.source), [] if compiled else [program.classes]
+        java_class = java_class_name(scenario.source)
         return launch_agent(on, java_class, settings, programs=[program], users_classes=users)
 
     program = compiled or compile_program(
         [scenario.source], against=target.build.classes if target.build else None
     )
-    target = target.prepared(Probes.NONE).within(scenario.timeout_s)
+    users = [] if compiled else [program.classes]
+    target = target.prepared(Probes.NONE, users).within(scenario.timeout_s)
     result = Result(scenario.name)
     replay = target.replay("check", "--scenario", scenario.name)
     cases: list[tuple[str, Ending]] = []

@@ -1,6 +1,6 @@
 """Pauses a user's code at every site against every rival, and says whose fault each failure is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from pytest_arthook.engine.ledger import Exemption, Unprovoked
 from pytest_arthook.engine.windows import find_windows
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
-from pytest_arthook.results.pauses import Effect
+from pytest_arthook.results.pauses import Effect, Pause
 from pytest_arthook.results.result import HAMMER, Result, Scope
 from pytest_arthook.results.rivals import Action, Rival
 from pytest_arthook.results.windows import Window
@@ -31,8 +31,11 @@ from pytest_arthook.users_code.workload import UsersCode
 
 NO_SITE = "it passed with no rival, but reached no site of the build, so no rival was tried"
 _NO_FIELD_SITES = "this device has no sites at fields, so Race.run was paused only at calls"
-# The first wave pauses at a site's first hits. A build that fails there is spared the rest.
-_HITS_IN_THE_FIRST_WAVE = 2
+# A build that fails in one wave is spared the next, and after these come all the other pauses.
+_WAVES: tuple[Callable[[Pause], bool], ...] = (
+    lambda x: x.hit == 1 and not (x.site.is_native or x.site.is_users),
+    lambda x: x.hit <= 2,
+)
 
 
 def race(target: Target, code: UsersCode, request: Request, plain: Result) -> Result:
@@ -78,9 +81,8 @@ def _make_pauses(survey: Survey, request: Request) -> None:
     exploration, wanted = survey.exploration, survey.wanted
     if request.site is not None:
         wanted = pauses_for_key(survey.catalog, exploration, wanted, request.site)
-    elif not request.exhaustive:
-        first = [each for each in wanted if each.hit <= _HITS_IN_THE_FIRST_WAVE]
-        exploration.race(survey.executor, first)
+    for is_in_wave in () if request.exhaustive or request.site else _WAVES:
+        exploration.race(survey.executor, list(filter(is_in_wave, wanted)))
         if find_windows(exploration.path()):
             return
     exploration.race(survey.executor, wanted)
