@@ -21,7 +21,7 @@ from pytest_arthook.api.users_tests import compare_on, selection
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.comparison.pair import DEFAULT_RUNS, CompareRequest
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.core.options import Options, listed, path_of
+from pytest_arthook.core.options import DEFAULT_TIMEOUT_S, Options, listed, path_of
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.judge import NOTHING_EXPECTED
 from pytest_arthook.results.result import MOVING_GC, Result, scenario_of
@@ -34,7 +34,7 @@ from pytest_arthook.scenarios.moving_gc import hammer_alone
 from pytest_arthook.scenarios.replay import replay_site
 from pytest_arthook.scenarios.sweep import sweep as sweep_target
 from pytest_arthook.users_code import main
-from pytest_arthook.users_code.request import DEFAULT_TIMEOUT_S, Request, rivals_asked
+from pytest_arthook.users_code.request import Request, rivals_asked
 
 
 def check(
@@ -126,6 +126,7 @@ def compare(
     stages: Sequence[str] | None = None,
     skip: Sequence[str] | None = None,
     exhaustive: bool = False,
+    timeout: float = DEFAULT_TIMEOUT_S,
     runs: int = DEFAULT_RUNS,
     calls: int = Load.calls,
     threads: int = Load.threads,
@@ -140,7 +141,7 @@ def compare(
         if tests and (scenarios or victims or stages or window):
             raise UsageError("--tests cannot go with --scenario, --victim, --stage or --window")
         if tests:
-            compare_on(session, specs, selection(tests, rivals, skip, exhaustive), runs)
+            compare_on(session, specs, selection(tests, rivals, skip, exhaustive, timeout), runs)
         else:
             with session.rig(specs) as rig:
                 scope = scope_of(rig, victims, rivals, stages, skip, exhaustive)

@@ -14,7 +14,7 @@ from pytest_arthook.api.users_tests import run_on, selection
 from pytest_arthook.builds.spec import BuildSpec, parse_builds
 from pytest_arthook.comparison.series import find_boundary
 from pytest_arthook.core.errors import ArthookError, BuildError, UsageError
-from pytest_arthook.core.options import Options, listed
+from pytest_arthook.core.options import DEFAULT_TIMEOUT_S, Options, listed
 from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import Record, Subject, trouble_record
 from pytest_arthook.toolchain.versions import versions_in
@@ -55,6 +55,8 @@ def bisect(
     scenarios: Sequence[str] | None = None,
     tests: Sequence[str | Path] | None = None,
     rivals: Sequence[str] | None = None,
+    skip: Sequence[str] | None = None,
+    timeout: float = DEFAULT_TIMEOUT_S,
     **options: Unpack[Options],
 ) -> BisectReport:
     """Takes builds from oldest to newest. `GROUP:ARTIFACT:FIRST..LAST` is a range of them."""
@@ -73,25 +75,33 @@ def bisect(
             subject = Subject(f"bisect[{name}]", "host", build=name)
             session.records.append(trouble_record(subject, "build", str(error)))
         tried[name] = tuple(session.records[before:])
-        return _state(tried[name])
+        return state(name)
+
+    def state(name: str) -> _State | None:
+        """A test that failed on the oldest build, and did not run on this one, is not mended."""
+        failed = {x.name for x in tried[names[0]] if x.result.findings and chosen}
+        ran = {x.name for x in tried[name] if x.grade is not Grade.SKIPPED}
+        return _state(tried[name]) if failed <= ran else None
 
     with reporting(options) as session:
-        if (tests and scenarios) or (rivals and not tests):
-            raise UsageError("bisect takes either --scenario, or --tests with any --rival")
-        chosen = selection(tests, rivals, None, exhaustive=False) if tests else None
+        if (tests and scenarios) or ((rivals or skip) and not tests):
+            raise UsageError(
+                "bisect takes either --scenario, or --tests with any --rival and --skip"
+            )
+        chosen = selection(tests, rivals, skip, False, timeout) if tests else None
         specs = _specs_of(builds, any_build if tests else framework)
         names = [spec.id for spec in specs]
         tried: dict[str, tuple[Record, ...]] = dict.fromkeys(names, ())
         found = find_boundary(len(specs), state_of)
         session.records[:] = [each for records in tried.values() for each in records]
     changed_in = names[found.first_changed] if found and found.first_changed else None
-    old, new = (_state(tried[name]) or frozenset() for name in (names[0], changed_in or names[0]))
+    old, new = (state(name) or frozenset() for name in (names[0], changed_in or names[0]))
     return BisectReport(
         tried,
         changed_in,
         names[found.last_alike] if found else None,
         tuple(names[at] for at in found.unanswered) if found else (names[0],),
-        tuple(name for name, records in tried.items() if records and _state(records) is None),
+        tuple(name for name, records in tried.items() if records and state(name) is None),
         _spelled(new - old),
         _spelled(old - new),
         tuple(session.problems),

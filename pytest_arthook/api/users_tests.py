@@ -15,14 +15,14 @@ from pytest_arthook.builds.junit_suite import compile_tests, no_tests
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.comparison.users_tests import compare_test
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.core.options import Options, listed, paths_of
+from pytest_arthook.core.options import DEFAULT_TIMEOUT_S, Options, listed, paths_of
 from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
 from pytest_arthook.results.result import Result
 from pytest_arthook.results.rivals import Rival
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.users_code.junit import JUnitRun, is_chosen
-from pytest_arthook.users_code.request import DEFAULT_TIMEOUT_S, Request, rivals_asked
+from pytest_arthook.users_code.request import Request, rivals_asked
 
 # The name of a result that stands for all the tests, where none could run.
 ALL_TESTS = "tests"
@@ -54,8 +54,8 @@ def run_tests(
         if site is not None and (known is not None or len(listed(only)) != 1):
             raise UsageError("--site goes with one --only, and not with --known")
         gate = Gate(known, update=update_known)
-        chosen = selection(paths, rivals, skip, exhaustive or known is not None)
-        request = replace(chosen.request, site=site, timeout_s=timeout)
+        chosen = selection(paths, rivals, skip, exhaustive or known is not None, timeout)
+        request = replace(chosen.request, site=site)
         run_on(session, any_build(build), Selection(chosen.paths, request, listed(only)), gate)
         changes = gate.close(session)
     return Report(tuple(session.records), changes, tuple(session.problems))
@@ -66,11 +66,12 @@ def selection(
     rivals: Sequence[str] | None,
     skip: Sequence[str] | None,
     exhaustive: bool,
+    timeout: float,
 ) -> Selection:
     if not paths_of(paths):
         raise UsageError("name a file, a folder or a jar of tests")
-    request = Request(rivals_asked(listed(rivals), (Rival.GC,)), listed(skip), exhaustive)
-    return Selection(paths_of(paths), request)
+    asked = rivals_asked(listed(rivals), (Rival.GC,))
+    return Selection(paths_of(paths), Request(asked, listed(skip), exhaustive, timeout_s=timeout))
 
 
 def run_on(session: Session, spec: BuildSpec, chosen: Selection, gate: Gate) -> None:

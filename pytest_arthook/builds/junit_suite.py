@@ -65,9 +65,9 @@ def compile_tests(paths: Sequence[Path], build: Build) -> UsersProgram:
 
     files, junit = _files_in(paths), junit_program()
     texts = [(each.name, read_source(each)) for each in files if each.suffix == ".java"]
-    compiled = {each: name for each, name in files.items() if each.suffix != ".java"}
-    words = [*(x for pair in texts for x in pair), *(x for pair in compiled.items() for x in pair)]
-    key = digest(LAYOUT_VERSION, junit.folder.name, build.folder.name, *words)
+    compiled = [each for each in files if each.suffix != ".java"]
+    words = (word for pair in texts for word in pair)
+    key = digest(LAYOUT_VERSION, junit.folder.name, build.folder.name, *words, *compiled)
     folder = cached("tests", key, make)
     return UsersProgram(folder / "classes.jar", (junit, *_libraries(folder, build)))
 
@@ -81,9 +81,8 @@ def no_tests(paths: Iterable[Path]) -> UsageError:
     return UsageError(f"there is no JUnit 4 test in {', '.join(map(str, paths))}")
 
 
-def _files_in(paths: Sequence[Path]) -> dict[Path, str]:
-    """Each file once, with its path within the folder that was given."""
-    files: dict[Path, str] = {}
+def _files_in(paths: Sequence[Path]) -> list[Path]:
+    files: set[Path] = set()
     for path in paths:
         if not path.exists():
             raise UsageError(f"there is no file or folder {path}")
@@ -97,15 +96,15 @@ def _files_in(paths: Sequence[Path]) -> dict[Path, str]:
             if file.suffix == ".kt":
                 raise UsageError(f"{file} is Kotlin; compile it, and give the jar or its classes")
             if file.suffix.lower() in (".java", ".class", *_ARCHIVES):
-                files.setdefault(file.resolve(), name.as_posix())
+                files.add(file.resolve())
             if len(files) > MAX_FILES:
                 raise UsageError(f"{path} has over {MAX_FILES:,} files of tests")
-    return dict(sorted(files.items()))
+    return sorted(files)
 
 
-def _sorted_classes(files: Mapping[Path, str]) -> tuple[dict[str, bytes], dict[str, bytes]]:
+def _sorted_classes(files: Sequence[Path]) -> tuple[dict[str, bytes], dict[str, bytes]]:
     """The tests' own, and those that they only use, which get no probes."""
-    own = {name: file.read_bytes() for file, name in files.items() if file.suffix == ".class"}
+    own = dict(_named_class(file) for file in files if file.suffix == ".class")
     libraries: dict[str, bytes] = {}
     for jar in (file for file in files if file.suffix != ".class"):
         entries = {k: v for k, v in classes_in(jar).items() if not k.startswith(_BROUGHT_BY_US)}
@@ -116,10 +115,28 @@ def _sorted_classes(files: Mapping[Path, str]) -> tuple[dict[str, bytes], dict[s
     return own, libraries
 
 
-def _class_list(classes: Mapping[str, bytes]) -> Iterator[str]:
-    for name in sorted(each for each in classes if each.endswith(".class")):
-        mark = _SURELY if _USES_JUNIT.search(classes[name]) else ""
-        yield mark + name.removesuffix(".class").replace("/", ".")
+def _named_class(file: Path) -> tuple[str, bytes]:
+    """Its name in a jar is the end of its path that it has among its own constants."""
+    content, parts = file.read_bytes(), file.with_suffix("").parts
+    for name in ("/".join(parts[at:]) for at in range(len(parts))):
+        if _as_constant(name) in content:
+            return f"{name}.class", content
+    raise UsageError(f"{file} is no class file, or is not in the folder of its package")
+
+
+def _as_constant(name: str) -> bytes:
+    return b"\x01" + len(name.encode()).to_bytes(2, "big") + name.encode()
+
+
+def _class_list(entries: Mapping[str, bytes]) -> Iterator[str]:
+    """A class that names one with tests may inherit them, so must not fail to load in silence."""
+    classes = {k.removesuffix(".class"): v for k, v in entries.items() if k.endswith(".class")}
+    sure = new = {name for name, content in classes.items() if _USES_JUNIT.search(content)}
+    while new:
+        naming = re.compile(b"|".join(re.escape(_as_constant(name)) for name in new))
+        new = {x for x in classes.keys() - sure if "$" not in x and naming.search(classes[x])}
+        sure = sure | new
+    return (f"{_SURELY if x in sure else ''}{x.replace('/', '.')}" for x in sorted(classes))
 
 
 def _libraries(folder: Path, build: Build) -> Iterator[Program]:

@@ -7,8 +7,8 @@ import typer
 from pytest_arthook.results.rivals import Stage
 
 
-def _names(flag: str, help: str, metavar: str = "NAME") -> object:
-    shown = typer.Option(flag, metavar=metavar, help=f"{help} Repeatable.")
+def _names(flag: str, help: str) -> object:
+    shown = typer.Option(flag, metavar="NAME", help=f"{help} Repeatable.")
     return Annotated[list[str] | None, shown]
 
 
@@ -23,14 +23,10 @@ def _count(help: str) -> object:
 KEYWORDS = {
     "victims": _names("--victim", "Only this victim."),
     "stages": _names("--stage", f"Only this stage: {', '.join(each.value for each in Stage)}."),
-    "skip": _names("--skip", "Put no probe in this.", "PACKAGE-OR-LIBRARY"),
     "only": _names("--only", "Only this test, as Class#method, or this class or method."),
     "site": Annotated[
         str | None,
         typer.Option(metavar="STEP:ID:HIT@MARK", help="Arm only this probe, as a replay does."),
-    ],
-    "timeout": Annotated[
-        float, typer.Option(min=1, max=86400, metavar="SECONDS", help="After this it has hung.")
     ],
     "exhaustive": _switch("--exhaustive", "Arm every site, even inside a window."),
     "calls": _count("Calls in a run of the hammer, shared among the threads."),

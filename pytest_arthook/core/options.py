@@ -15,6 +15,7 @@ from pytest_arthook.core.errors import UsageError
 MODES = ("shell", "app", "debuggable-app")
 MAX_STALL_S = 86400
 MAX_JOBS = 1024
+DEFAULT_TIMEOUT_S = 120.0
 
 
 class Group(Enum):
@@ -169,6 +170,17 @@ class AllOptions(Options, total=False):
             "What another thread does at each site: gc, call, unhook, hook, stack, suspend or all; "
             "for tests and mains also none. The default is gc, and none for a main.",
             "NAME",
+        ),
+    ]
+    skip: Annotated[_Names, Option("skip", None, "Put no probe in this.", "PACKAGE-OR-LIBRARY")]
+    timeout: Annotated[
+        float,
+        Option(
+            "timeout",
+            None,
+            "After this a JUnit test or a main that runs with no rival has hung.",
+            "SECONDS",
+            DEFAULT_TIMEOUT_S,
         ),
     ]
     known: Annotated[

@@ -13,7 +13,7 @@ from pytest_arthook.agent.victims import victim_names
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import one_run
 from pytest_arthook.core.errors import ArthookError, host_errors
-from pytest_arthook.core.options import paths_of
+from pytest_arthook.core.options import listed, paths_of
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.core.signals import ended_like_ctrl_c
 from pytest_arthook.core.text import printable
@@ -104,7 +104,8 @@ class Run:
             rivals = rivals_asked(self.options["rivals"], (Rival.GC,))
             self._distribution.prepare()
             if paths := paths_of(self.options["tests"]):
-                request = Request(rivals, exhaustive=self.known is not None)
+                skip, timeout_s = listed(self.options["skip"]), self.options["timeout"]
+                request = Request(rivals, skip, self.known is not None, timeout_s=timeout_s)
                 tests = JavaTests(
                     self.config, lambda: self.rig, self.trial, self._cases, paths, request
                 )

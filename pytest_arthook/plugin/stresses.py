@@ -7,6 +7,7 @@ from typing import Any, cast
 from pytest_arthook.api.recording import while_known
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.options import DEFAULT_TIMEOUT_S
 from pytest_arthook.plugin.markers import (
     InterleaveMarker,
     StressMarker,
@@ -18,7 +19,7 @@ from pytest_arthook.scenarios.catalogue import run_named
 from pytest_arthook.scenarios.interleavings import interleave
 from pytest_arthook.scenarios.moving_gc import StressFigures, hammer_alone, stress_calls
 from pytest_arthook.users_code import main
-from pytest_arthook.users_code.request import DEFAULT_TIMEOUT_S, Request, rivals_asked
+from pytest_arthook.users_code.request import Request, rivals_asked
 
 
 class _LateFigures:

@@ -48,5 +48,7 @@ def hammer_users_code(
         blame(result, [finding], target, partial(control_of_hammer, Load()))
     if ending.outcome is Outcome.PASSED:
         result.evidence.update({name: executions[-1].evidence[name] for name in _COUNTS})
+        if target.options["trust_hammer"] and not result.evidence["class_moves"]:
+            result.doubt("the hammer is trusted, but the test was over before it moved a class")
     result.scope.left_out.discard(HAMMER)
     absorb(result, executions, with_guards=False)

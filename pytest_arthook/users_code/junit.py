@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pytest_arthook.agent.target import Target
+from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.junit_suite import class_names, compile_tests
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
@@ -57,8 +58,11 @@ class JUnitRun:
     def result(self, name: str, target: Callable[[], Target]) -> Result:
         """`target` is the device on which to race it, which is started only if need be."""
         runs = [each for each in self._outcomes if each.test.name == name]
-        runs = [each for each in runs if each.ending] or runs or self._outcomes[-1:]
-        outcome = max(runs, key=_badness)
+        if not runs:
+            return Result(
+                name, doubts=[f"this test was not listed with {self._target.framework.id}"]
+            )
+        outcome = max([each for each in runs if each.ending] or runs, key=_badness)
         ending, result = outcome.ending or _NOT_RUN, Result(name, scope=Scope(left_out={HAMMER}))
         title = f"the test {name.rpartition('#')[0].rpartition('.')[2]}.{name.rpartition('#')[2]}"
         title = title if "#" in name else name
@@ -71,10 +75,19 @@ class JUnitRun:
             return result
         result.evidence["plain_ms"] = round(outcome.seconds * 1000)
         if not self._request.rivals:
+            result.doubts += self._unobserved()
             return result
         java_class, ways = "arthook.junit.OneTest", self._ways(outcome.test)
         code = UsersCode(name, title, self._program, java_class, ways, outcome.seconds, replay)
         return race(target(), code, self._request, result)
+
+    def _unobserved(self) -> list[str]:
+        """With a rival, the sweep says the same of its probes."""
+        names = self._target.framework.unprobed_classes(Probes.NONE)
+        names = [each for each in names if not each.startswith(self._request.skip)]
+        if not names or self._target.options["trust_hammer"]:
+            return []
+        return [f"a swallowed exception would go unseen in dex that takes no probe: {names[0]}"]
 
     def _needed_for(self, test: JavaTest) -> list[JavaTest]:
         """A replay must not depend on which tests the first run had."""

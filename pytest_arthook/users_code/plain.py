@@ -75,23 +75,27 @@ class _Run:
     def read(self, execution: Execution) -> None:
         endings, number, places = iter(execution.cases), None, None
         listed: list[PlainOutcome] = []
-        current: PlainOutcome | None = None
+        # The tests that are to blame if the process dies now.
+        current: list[PlainOutcome] = []
         for event in execution.transcript.events:
             if event.name == "class":
-                number, listed, current = event.number("number"), [], None
+                number, listed, current = event.number("number"), [], []
                 places = self.wanted.pop(number, None)
                 self.all_from = max(self.all_from, number + 1)
             elif event.name == "test" and number is not None:
                 is_ordered = event.fields["has_declared_order"]
                 test = JavaTest(event.text("name"), number, len(listed), is_ordered)
                 listed.append(self._outcome(test))
+            elif event.name == "suite":
+                inside = (listed[place] for place in event.fields["places"])
+                current = [each for each in inside if each.ending is None] or current
             elif event.name == "case":
-                current = listed[event.number("name")]
-            elif event.name == "case-end" and current:
-                current.take(next(endings))
-                current.seconds += event.number("ms") / 1000
-            elif event.name == "idle-hook" and current:
-                current.idle_hooks.append(event.text("method"))
+                current = [listed[event.number("name")]]
+            elif event.name == "case-end":
+                current[0].take(next(endings))
+                current[0].seconds += event.number("ms") / 1000
+            elif event.name == "idle-hook":
+                current[0].idle_hooks.append(event.text("method"))
         ending = execution.ending
         if ending.outcome is Outcome.PASSED:
             self._stop()
@@ -103,13 +107,13 @@ class _Run:
             self._blame(ending, number, current, [] if self.only_lists else left)
 
     def _blame(
-        self, ending: Ending, number: int, last: PlainOutcome | None, wanted: list[PlainOutcome]
+        self, ending: Ending, number: int, current: list[PlainOutcome], wanted: list[PlainOutcome]
     ) -> None:
-        """The process died in its last test, or before the first one of a class."""
+        """The process died in or after its last test, or before the first one of a class."""
         unnamed = JavaTest(f"{self.names[number]}#initializationError", number, -1)
         if ending.outcome is Outcome.SKIPPED:
             ending = replace(ending, outcome=Outcome.INCONCLUSIVE)
-        for each in [last] if last else wanted or [self._outcome(unnamed)]:
+        for each in current or wanted or [self._outcome(unnamed)]:
             each.take(ending)
         if left := {each.test.place for each in wanted if each.ending is None}:
             self.wanted[number] = left

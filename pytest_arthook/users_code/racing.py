@@ -29,7 +29,8 @@ from pytest_arthook.users_code.stacks import lines_running, trimmed
 from pytest_arthook.users_code.survey import Survey, Surveyor
 from pytest_arthook.users_code.workload import UsersCode
 
-NO_SITE = "it passed with no rival, but reached no site of the build, so no rival was tried"
+_NO_RACE = "it passed with no rival, and has no Race.run"
+_NO_SITE = "it passed with no rival, but reached no site of the build, so no rival was tried"
 _NO_FIELD_SITES = "this device has no sites at fields, so Race.run was paused only at calls"
 # A build that fails in one wave is spared the next, and after these come all the other pauses.
 _WAVES: tuple[Callable[[Pause], bool], ...] = (
@@ -63,7 +64,8 @@ def _try(result: Result, surveyor: Surveyor, survey: Survey) -> str | None:
             return _does_not_repeat(failure)
         _add_survey_failure(result, surveyor, survey, failure)
     elif not survey.has_something_to_race:
-        result.skip_reason, result.path = NO_SITE, None
+        result.skip_reason = _NO_RACE if request.rivals == (Rival.RACE,) else _NO_SITE
+        result.path = None
     else:
         _make_pauses(survey, request)
         result.path = survey.exploration.path()

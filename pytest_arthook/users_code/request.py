@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import UsageError
+from pytest_arthook.core.options import DEFAULT_TIMEOUT_S
 from pytest_arthook.results.rivals import Rival, rivals_named
 
 NONE = "none"
-DEFAULT_TIMEOUT_S = 120
 MAX_TIMEOUT_S = 86400
 # They act on a victim of ours, which has to be hooked.
 _NEED_AN_ADAPTER = (Rival.CALL, Rival.UNHOOK, Rival.HOOK)

@@ -1,7 +1,9 @@
 """Finds a way in which a user's code runs with probes, and the pauses that it then needs."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pytest_arthook.agent.runner import Execution, Setting
 from pytest_arthook.agent.target import Target
@@ -19,6 +21,7 @@ from pytest_arthook.users_code.workload import UsersCode
 
 # Probes and pauses may make a test this much slower than it was plain, before it counts as hung.
 MAX_SLOWDOWN = 20
+MAX_THREADS_OF_A_KIND = 3
 
 
 @dataclass(frozen=True)
@@ -42,17 +45,17 @@ class Survey:
 
     @property
     def has_something_to_race(self) -> bool:
+        has_race = any(each.line.action.rival is Rival.RACE for each in self.wanted)
+        if has_race or self.catalog.scope.rivals == (Rival.RACE,):
+            return has_race
         traces = self.exploration.ledger.of(Trace)
-        return (
-            any(not site.is_users for each in traces for site in each.sites)
-            or any(each.line.action.rival is Rival.RACE for each in self.wanted)
-            or bool(self.catalog.unprobed_classes)
-        )
+        reaches_build = any(not site.is_users for each in traces for site in each.sites)
+        return reaches_build or bool(self.catalog.unprobed_classes)
 
-    def reported(self, name: str) -> list[int]:
+    def reported(self, name: str) -> list[Any]:
         """The figures of this name, from every round."""
         events = (x for each in self.executor.executions for x in each.transcript.named("evidence"))
-        return [each.number("value") for each in events if each.text("name") == name]
+        return [each.fields["value"] for each in events if each.text("name") == name]
 
 
 @dataclass(frozen=True)
@@ -88,14 +91,14 @@ class Surveyor:
         settings = {**way, "stall_ms": int(stall_s * 1000)}
         launch = UsersLaunch(self.code.program, settings, repeats)
         first = self._run(launch, self._scope(repeats))
-        entries = sorted(set(first.reported("thread_entry")))
+        entries = threads_to_pause(first.reported("thread_entry"))
         races = max(first.reported("races"), default=0)
         if first.failure or not (entries or races):
             return first
         launch = replace(launch, settings={**settings, "thread_entries": entries})
         return self._run(launch, self._scope(repeats, entries, races))
 
-    def _scope(self, repeats: bool, entries: Sequence[int] = (), races: int = 0) -> SweepScope:
+    def _scope(self, repeats: bool, entries: Sequence[str] = (), races: int = 0) -> SweepScope:
         workload = self.code.workload(repeats=repeats, threads=len(entries), races=races)
         asked = self.request
         rivals: list[Rival] = [each for each in asked.rivals if each is not Rival.RACE]
@@ -109,3 +112,16 @@ class Surveyor:
         self.executors.append(executor := DeviceExecutor(self.target, catalog, has_probes))
         sites = [each for each in catalog.java_sites if not each.is_users]
         return Survey(launch, executor, exploration, exploration.survey(executor, sites))
+
+
+def threads_to_pause(entries: Sequence[str]) -> list[str]:
+    """From those of every round, which ThreadFollower.java explains.
+
+    Threads that enter at one site are told apart by their ages, where those come again.
+    """
+    ages: dict[int, list[int]] = {}
+    for entry, rounds in Counter(entries).items():
+        site, age = map(int, entry.split(":"))
+        ages.setdefault(site, []).extend([age] if rounds > 1 else [])
+    chosen = ((site, sorted(ages[site])[:MAX_THREADS_OF_A_KIND] or [0]) for site in sorted(ages))
+    return [f"{site}:{age}" for site, each in chosen for age in each]

@@ -15,6 +15,7 @@ SERVER = (sys.executable, "-u", "-m", "execnet.script.socketserver", "127.0.0.1:
 SCENARIOS = [f"--arthook-scenario={each}" for each in ("shapes", "stack-traces", "throws")]
 
 
+@pytest.mark.slow
 def test_a_sweep_has_the_same_probes_and_windows_on_two_labs(project):
     def swept(jobs):
         words = ("--device=lab", "--victim=static", "--victim=instance", f"--jobs={jobs}", "--json")

@@ -129,6 +129,7 @@ def test_a_table_that_the_resolver_cannot_read(project):
     assert "only in .gnu_debugdata" in seen["findings"][0]["provocation"]
 
 
+@pytest.mark.slow
 def test_losses_that_do_harm_only_together(project):
     aar = needing(f"{exported(SUSPEND_VM)} || {exported(RESUME_VM)}")
 

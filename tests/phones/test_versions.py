@@ -22,7 +22,7 @@ def pair(project):
 
 
 @pytest.mark.parametrize(
-    "api", [21, 24, 36, *(pytest.param(x, marks=pytest.mark.slow) for x in (23, 28, 33))]
+    "api", [21, 36, *(pytest.param(x, marks=pytest.mark.slow) for x in (23, 24, 28, 33))]
 )
 def test_the_repro_crashes_and_the_fix_passes(project, peer, api):
     phone = peer.attach(PROFILES[api], "1A2B")

@@ -64,6 +64,7 @@ def test_a_window_on_a_rare_native_path_is_found_and_replayed(project, taken):
     assert project.arthook(*shlex.split(window["replay"])[1:]).status == 1
 
 
+@pytest.mark.slow
 def test_a_native_path_that_never_comes_again_is_unproven(project):
     once = 'hooks == 9 && new java.io.File("/data/local/tmp/once").mkdir()'
 

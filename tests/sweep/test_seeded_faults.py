@@ -54,6 +54,7 @@ def test_ten_runs_give_the_same_sites(project, name):
     assert len({sites() for _ in range(10)}) == 1
 
 
+@pytest.mark.slow
 def test_a_window_of_constructors_alone_is_no_fix(project):
     run = project.arthook(
         "compare",

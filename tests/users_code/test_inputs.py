@@ -59,10 +59,14 @@ def as_apk(project, sample):
 
 def test_a_jar_of_tests_on_a_build_that_is_an_apk(project):
     needs = [unpack([framework("repro")]) / "classes.jar", *maven_jars(JUNIT)]
-    jvm.javac(EXAMPLE.glob("*.java"), project.path / "classes", needs)
-    write_jar(project.path / "tests.jar", read_jar(needs[1]) | read_tree(project.path / "classes"))
+    jvm.javac(EXAMPLE.glob("*.java"), project.path / "out/classes", needs)
+    entries = read_jar(needs[1]) | read_tree(project.path / "out/classes")
+    # Its other class is in a folder, below the one that is named.
+    (project.path / "out/classes/org/example/HookTest.class").unlink()
+    del entries["org/example/HookTest$1.class"]
+    write_jar(project.path / "out/tests.jar", entries)
 
-    run = project.arthook("test", as_apk(project, "repro"), "tests.jar", LAB, IN_JAVA, "--json")
+    run = project.arthook("test", as_apk(project, "repro"), "out", LAB, IN_JAVA, "--json")
 
     [finding] = run.json["results"][0]["findings"]
     assert finding["title"].startswith("Backup.call (Backup.java:22): a GC here"), run

@@ -16,7 +16,7 @@ def test_what_junit_has_and_every_way_to_die(project):
 
     seen = outcomes(run)
     named = {name: outcome for name, outcome in seen.items() if "_" in name}
-    assert (run.status, len(named)) == (1, 18), run
+    assert (run.status, len(named)) == (1, 21), run
     assert named == {name: name.rpartition("_")[2] for name in named}
     assert {name: seen[name] for name in seen.keys() - named} == {
         "Numbers#isOne[1, <&>]": "passed",

@@ -85,6 +85,7 @@ def test_the_quicker_of_those(project):
     assert "reached no site of the build" in results(run)["WithNoHook#test"]["detail"]
 
 
+@pytest.mark.slow
 def test_a_long_loop_costs_few_probes(project):
     words = (*sources("Hidden"), "--only=Hidden$InALoop", LAB, IN_JAVA, "--json")
 

@@ -76,6 +76,22 @@ public class Features {
         @Test public void never() {}
     }
 
+    @RunWith(org.junit.experimental.runners.Enclosed.class)
+    public static class Outer {
+        static boolean isReady;
+
+        @BeforeClass public static void once() { isReady = true; }
+
+        public static class First { @Test public void inner_passed() { assertTrue(isReady); } }
+
+        public static class Second {
+            @BeforeClass public static void once() { crash(); }
+            @Test public void inner_crashed() {}
+        }
+
+        public static class Third { @Test public void later_passed() { assertTrue(isReady); } }
+    }
+
     public abstract static class Base {
         @Test public void inherited_passed() {}
     }

@@ -12,9 +12,11 @@ public class Hidden {
         @Test public void test() throws Exception {
             Hooking.hook(Hidden.class, "twice", () -> {});
             int[] seen = {0};
-            Thread caller = new Thread(() -> seen[0] = twice(3));
-            caller.start();
-            caller.join();
+            for (boolean calls : new boolean[] {false, true}) {
+                Thread caller = new Thread(() -> seen[0] = calls ? twice(3) : 0);
+                caller.start();
+                caller.join();
+            }
             assertEquals(7, seen[0]);
         }
     }

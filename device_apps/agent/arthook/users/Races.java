@@ -14,6 +14,7 @@ final class Races extends RaceConductor {
     private final String step;
     private final List<Class<?>> counted = new ArrayList<>();
     private Round.Steps steps;
+    private volatile boolean hasBegun;
     private volatile Runnable other;
     private volatile boolean hasOverlapped;
     private volatile Throwable thrown;
@@ -25,6 +26,10 @@ final class Races extends RaceConductor {
     Races takenBy(Round.Steps engine) {
         steps = engine;
         return this;
+    }
+
+    void begin() {
+        hasBegun = true;
     }
 
     synchronized int count() {
@@ -55,7 +60,7 @@ final class Races extends RaceConductor {
 
     /** From 1, or 0 if it is not to be raced. */
     private synchronized int numberOf(Runnable first) {
-        if (Collections.frequency(counted, first.getClass()) == MAX_RUNS_OF_A_CALL) return 0;
+        if (!hasBegun || Collections.frequency(counted, first.getClass()) == MAX_RUNS_OF_A_CALL) return 0;
         counted.add(first.getClass());
         return counted.size();
     }

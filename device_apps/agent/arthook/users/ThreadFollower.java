@@ -5,7 +5,10 @@ import arthook.Probe;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Picks the thread that a step pauses. Any but the test's own is known by where it enters the user's code. */
+/**
+ * Picks the thread that a step pauses. Any but the test's own is known as {@code SITE:AGE}: where it enters
+ * the user's code, and how many threads after the test's it was made. An age of 0 stands for any.
+ */
 final class ThreadFollower implements Probe.Follower {
     static final String NAME = "arthook-test";
     /** JUnit moves a test that has a timeout to a thread of this name. */
@@ -14,29 +17,32 @@ final class ThreadFollower implements Probe.Follower {
 
     private final boolean followsOwn;
     private final int firstUsersSite;
-    private final List<Integer> entries = new ArrayList<>();
+    private final List<String> entries = new ArrayList<>();
     private final ThreadLocal<Boolean> hasEntered = new ThreadLocal<>();
-    /** Of the thread that is still to come, or -1. */
-    private int wantedEntry = -1;
+    /** Of the thread that is still to come, or null. */
+    private String wantedEntry;
+    private long ownId;
     private volatile boolean hasBegun;
 
     ThreadFollower(String step, Context context) {
         followsOwn = step.equals("test");
         firstUsersSite = context.number("first_users_site");
         if (step.startsWith(OTHER_THREAD)) {
-            wantedEntry = Integer.parseInt(context.list("thread_entries")[Integer.parseInt(step.substring(OTHER_THREAD.length())) - 1]);
+            wantedEntry = context.list("thread_entries")[Integer.parseInt(step.substring(OTHER_THREAD.length())) - 1];
         }
     }
 
     synchronized boolean followsAny() {
-        return followsOwn || wantedEntry >= 0;
+        return followsOwn || wantedEntry != null;
     }
 
-    void begin() {
+    @SuppressWarnings("deprecation")
+    synchronized void begin() {
+        if (!hasBegun) ownId = Thread.currentThread().getId();
         hasBegun = true;
     }
 
-    synchronized List<Integer> entriesOfOtherThreads() {
+    synchronized List<String> entriesOfOtherThreads() {
         return new ArrayList<>(entries);
     }
 
@@ -51,10 +57,12 @@ final class ThreadFollower implements Probe.Follower {
         return enters(site);
     }
 
+    @SuppressWarnings("deprecation")
     private synchronized boolean enters(int site) {
-        if (!entries.contains(site)) entries.add(site);
-        if (site != wantedEntry) return false;
-        wantedEntry = -1;
+        String entry = site + ":" + Math.max(0, Thread.currentThread().getId() - ownId);
+        if (!entries.contains(entry)) entries.add(entry);
+        if (!entry.equals(wantedEntry) && !(site + ":0").equals(wantedEntry)) return false;
+        wantedEntry = null;
         return true;
     }
 }

@@ -59,14 +59,12 @@ public final class UsersRound implements Round {
         classHolder[0] = type;
         RaceConductor.current = races.takenBy(steps);
         ThreadFollower follower = new ThreadFollower(step, context);
-        Thread thread = new Thread(group, () -> runCode(type, follower), ThreadFollower.NAME);
-        thread.setContextClassLoader(type.getClassLoader());
         if (follower.followsAny()) {
             Probe.follow(follower);
-            steps.take(step, () -> await(thread));
+            steps.take(step, () -> await(type, follower));
             Probe.follow(null);
         } else {
-            await(thread);
+            await(type, follower);
         }
         Throwable swallowed = HookObserver.takeSwallowed();
         if (!races.wasOnlySwapped() && (failure != null || swallowed != null)) throw swallowed != null ? swallowed : failure;
@@ -80,14 +78,19 @@ public final class UsersRound implements Round {
 
     private void runCode(Class<?> type, ThreadFollower follower) {
         try {
-            workload.code.run(type, follower::begin);
+            workload.code.run(type, () -> {
+                races.begin();
+                follower.begin();
+            });
         } catch (Throwable thrown) {
             failure = thrown;
         }
         over.release();
     }
 
-    private void await(Thread thread) {
+    private void await(Class<?> type, ThreadFollower follower) {
+        Thread thread = new Thread(group, () -> runCode(type, follower), ThreadFollower.NAME);
+        thread.setContextClassLoader(type.getClassLoader());
         thread.start();
         over.acquireUninterruptibly();
     }
@@ -109,7 +112,7 @@ public final class UsersRound implements Round {
     private void reportParts(ThreadFollower follower) {
         context.evidence("races", races.count());
         context.evidence("hooked_classes", HookObserver.movableClasses());
-        for (int site : follower.entriesOfOtherThreads()) context.evidence("thread_entry", site);
+        for (String entry : follower.entriesOfOtherThreads()) context.evidence("thread_entry", entry);
     }
 
     @Override

@@ -52,6 +52,15 @@ final class PlainListener extends RunListener {
         nameIdleHooks(hooksBeforeClass);
     }
 
+    /** So that a crash in its {@code @BeforeClass} is put down to its own tests. */
+    @Override
+    public void testSuiteStarted(Description suite) {
+        int[] places = new int[TestClass.testsIn(suite).size()];
+        int at = 0;
+        for (Description test : TestClass.testsIn(suite)) places[at++] = testClass.tests.indexOf(test);
+        new Event("suite").with("places", places).send();
+    }
+
     @Override
     public void testStarted(Description test) {
         // A runner may make up tests as it goes.
@@ -117,7 +126,9 @@ final class PlainListener extends RunListener {
 
     private void list(Description test) {
         String name = test.getClassName() + (test.getMethodName() == null ? "" : "#" + test.getMethodName());
-        new Event("test").with("name", name).with("has_declared_order", testClass.hasDeclaredOrder).send();
+        // A parameter's identity hash would give the test a new name in every run.
+        name = name.replaceAll("@[0-9a-f]{5,8}\\b", "@" + testClass.tests.indexOf(test));
+        new Event("test").with("name", name).with("has_declared_order", TestClass.hasDeclaredOrder(test)).send();
     }
 
     private static void nameIdleHooks(Object since) {

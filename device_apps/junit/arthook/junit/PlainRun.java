@@ -46,7 +46,6 @@ public final class PlainRun implements Scenario {
         TestClass testClass = new TestClass(type);
         PlainListener listener = new PlainListener(context, testClass);
         if (!context.flag("only_lists")) listener.run(places == null ? testClass.tests : testClass.at(places));
-        new Event("class-end").send();
     }
 
     private static List<String> classes() throws IOException {

@@ -12,6 +12,7 @@ import java.util.Set;
 import junit.framework.TestCase;
 import org.junit.FixMethodOrder;
 import org.junit.Test;
+import org.junit.experimental.runners.Enclosed;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.OrderWith;
@@ -26,17 +27,22 @@ import org.junit.runner.notification.RunListener;
 /** A class as JUnit sees it. Its tests are known by their places, as a name can differ between processes. */
 final class TestClass {
     final List<Description> tests;
-    final boolean hasDeclaredOrder;
     private final Runner runner;
 
     TestClass(Class<?> type) {
         runner = Request.aClass(type).getRunner();
         tests = new ArrayList<>(testsIn(runner.getDescription()));
-        hasDeclaredOrder = type.isAnnotationPresent(FixMethodOrder.class) || type.isAnnotationPresent(OrderWith.class);
+    }
+
+    static boolean hasDeclaredOrder(Description test) {
+        Class<?> type = test.getTestClass();
+        return type != null && (type.isAnnotationPresent(FixMethodOrder.class) || type.isAnnotationPresent(OrderWith.class));
     }
 
     static boolean holdsTests(Class<?> type) {
         if (Modifier.isAbstract(type.getModifiers()) || type.isAnonymousClass() || type.isLocalClass()) return false;
+        RunWith outer = type.isMemberClass() ? type.getEnclosingClass().getAnnotation(RunWith.class) : null;
+        if (outer != null && outer.value() == Enclosed.class) return false;
         if (type.isAnnotationPresent(RunWith.class) || TestCase.class.isAssignableFrom(type)) return true;
         for (Class<?> each = type; each != Object.class; each = each.getSuperclass()) {
             for (Method method : each.getDeclaredMethods()) {
