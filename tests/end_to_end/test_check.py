@@ -83,6 +83,7 @@ def outcomes(run):
     }
 
 
+@pytest.mark.long
 def test_rooted_passes_through_pytest(project):
     run = project.pytest(
         "--pyargs", "pytest_arthook.suite", "--device=lab", "--build=sample:rooted"
@@ -151,6 +152,7 @@ def test_a_crash_in_one_case_has_its_source_line_and_the_rest_still_run(project)
     )
 
 
+@pytest.mark.slow
 def test_known_findings_gate_only_on_change(project):
     def gate(name, *words):
         narrow = ("--device=lab", "--victim=static", "--stage=call", "--known=known.json")

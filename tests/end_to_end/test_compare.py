@@ -53,6 +53,7 @@ def test_the_samples_with_every_victim_and_stage(project):
     assert "probes_passed_over" not in evidence
 
 
+@pytest.mark.slow
 def test_a_window_in_native_code_is_matched_though_its_offsets_differ(project):
     repro, fixed = (
         framework(name, "native_call", Backup=IN_NATIVE_CODE, methods=edits)

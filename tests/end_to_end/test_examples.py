@@ -47,6 +47,7 @@ def test_a_main_that_throws_is_a_finding(extending):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/first-test.md", "docs/phones.md"])
+@pytest.mark.long
 def test_the_tests_on_a_page(project, page):
     blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / page).read_text())
     project.write("test_page.py", "\n\n".join(each for each in blocks if "(app" not in each))
@@ -58,6 +59,7 @@ def test_the_tests_on_a_page(project, page):
     }
 
 
+@pytest.mark.slow
 def test_the_script_on_the_page_of_the_api(project):
     [script] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/api.md").read_text())
 

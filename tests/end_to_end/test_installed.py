@@ -41,6 +41,7 @@ def repository(tmp_path):
 
 
 @pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
+@pytest.mark.long
 def test_installed_outside_the_checkout(project, repository, source):
     requirement = f"git+{repository.as_uri()}"
     if source == "wheel":

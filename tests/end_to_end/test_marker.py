@@ -16,7 +16,7 @@ SAMPLES = [f"--build=sample:{name}" for name in ("repro", "inert", "fixed", "roo
     ("device", "runs"),
     [
         ("lab", 1),
-        ("lab:arm64", 1),
+        pytest.param("lab:arm64", 1, marks=pytest.mark.long),
         pytest.param("lab", 20, marks=pytest.mark.slow),
         pytest.param("lab:art14", 1, marks=pytest.mark.art14),
         pytest.param("lab:art14", 20, marks=[pytest.mark.art14, pytest.mark.slow]),
@@ -93,6 +93,7 @@ def test_a_replay_line_keeps_the_settings(project):
     assert (replay.status, replay.json["results"][0]["findings"][0]["replay"]) == (1, line)
 
 
+@pytest.mark.long
 def test_checksum_and_log_reach_the_body(project):
     project.write(
         "test_it.py",
@@ -152,6 +153,7 @@ def test_running_out_of_time_is_no_pass(project):
     assert run.outcomes == {"test_hook[lab-rooted]": "inconclusive"}
 
 
+@pytest.mark.long
 def test_reproduces_requires_the_fault(project):
     project.write(
         "test_it.py",

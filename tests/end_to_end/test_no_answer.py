@@ -125,6 +125,7 @@ def test_a_run_that_is_refused_leaves_no_green_report(project):
 
 @pytest.mark.parametrize("seconds", [8, pytest.param(30, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("what", ["the job", "the VM"])
+@pytest.mark.long
 def test_what_was_stopped_and_continued_has_not_hung(project, what, seconds):
     run = project.start_arthook(*HAMMER, "--calls=100000", f"--stall={2 if seconds < 30 else 20}")
     vm = hammering(run)

@@ -9,6 +9,7 @@ from tests.support.frameworks import framework
 IN_JAVA = ("--device=lab", "--victim=static", "--skip=libsample", "--json")
 
 
+@pytest.mark.slow
 def test_the_repros_window_is_the_same_for_each_victim(project):
     run = project.arthook(
         "sweep", "sample:repro", "--device=lab", "--stage=call", "--json", "--html=page.html"

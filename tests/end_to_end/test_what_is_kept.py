@@ -65,6 +65,7 @@ def test_an_interrupted_bisect_keeps_the_builds_that_it_checked(project):
     assert ("stack-traces-lab-v1" in junit, "it was interrupted" in junit) == (True, True)
 
 
+@pytest.mark.long
 def test_the_api_goes_on_after_the_cache_was_deleted(project, own_cache):
     project.env["ARTHOOK_CACHE"] = str(own_cache)
     project.write("Main.java", "public class Main { public static void main(String[] w) {} }")

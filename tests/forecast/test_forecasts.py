@@ -60,6 +60,7 @@ def test_a_required_name_is_a_break_in_every_report(project):
 
 
 @pytest.mark.parametrize("sample", ["rooted", pytest.param("repro", marks=pytest.mark.slow)])
+@pytest.mark.long
 def test_losses_that_do_no_harm_whatever_faults_the_build_has_of_its_own(project, sample):
     """A pair of names is optional, though not one alone. Two have another spelling."""
     either = f"({exported(DEBUGGABLE)} || {exported(DEBUG_STATE)})"
@@ -90,6 +91,7 @@ def test_a_spelling_that_the_lab_never_asks_for_is_no_answer(project):
     assert f"these two:\n  {SUSPEND_VM}\n  {later}" in run.json["arts"][0]["doubts"][0]
 
 
+@pytest.mark.long
 def test_a_loss_that_shows_only_under_a_rival(project):
     """With no suspension a caller can meet the entry point while it is null."""
     entry = "*(void* volatile*)entry_of(hook->target)"
@@ -164,6 +166,7 @@ def test_a_name_that_is_put_together_as_it_runs(project):
     assert not report
 
 
+@pytest.mark.long
 def test_each_device_is_a_column_and_a_misspelt_name_is_told(project, peer):
     peer.attach(PROFILES[33], "A")
     misspelt = NO_MOVING_GC.replace("24", "22")

@@ -10,6 +10,7 @@ def built(project):
     return [each["name"] for each in labs if each["built"]]
 
 
+@pytest.mark.long
 def test_export_import_and_remove(project):
     assert project.arthook("lab", "export", "lab", "my lab.tar.gz").status == 0
     project.env["ARTHOOK_CACHE"] = str(project.path / "another cache")

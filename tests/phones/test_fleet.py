@@ -38,6 +38,7 @@ def three(peer):
     return [peer.attach(PROFILES[33], f"T{number}") for number in range(3)]
 
 
+@pytest.mark.slow
 def test_two_labs_under_n_auto(project):
     project.write("test_it.py", SHORT_STRESS_TEST)
     builds = ("--build=sample:repro", "--build=sample:fixed")

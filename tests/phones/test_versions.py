@@ -22,7 +22,7 @@ def pair(project):
 
 
 @pytest.mark.parametrize(
-    "api", [21, 36, *(pytest.param(x, marks=pytest.mark.slow) for x in (23, 24, 28, 33))]
+    "api", [21, 24, *(pytest.param(x, marks=pytest.mark.slow) for x in (23, 28, 33, 36))]
 )
 def test_the_repro_crashes_and_the_fix_passes(project, peer, api):
     phone = peer.attach(PROFILES[api], "1A2B")
@@ -54,6 +54,7 @@ def test_a_dump_that_comes_after_the_process_is_gone(project, peer):
     assert "SIGSEGV in art::InvokeMethod" in result["detail"]
 
 
+@pytest.mark.long
 def test_an_unchanged_build_is_neither_dexed_nor_pushed_again(project, peer):
     phone = peer.attach(PROFILES[28], "1A2B")
     project.write("test_it.py", SHORT_STRESS_TEST)

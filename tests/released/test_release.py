@@ -57,6 +57,7 @@ def test_options_of_pytest(project):
         for x, words in COMMANDS.items()
     ],
 )
+@pytest.mark.long
 def test_json_of_a_command(project, name):
     project.write("Main.java", MAIN)
     crash = ROOT / "tests/data/crash-logs/a13_arm64_tombstone_full.txt"

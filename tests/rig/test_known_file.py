@@ -8,7 +8,7 @@ from pytest_arthook.core.errors import UsageError
 from pytest_arthook.results.known import Key, keys_of
 from pytest_arthook.results.outcome import Ending
 from pytest_arthook.results.result import scenario_of
-from pytest_arthook.results.rivals import Rival
+from pytest_arthook.results.rivals import RIVALS
 from pytest_arthook.rig.known_file import read_known, require_names, update_known
 from tests.support.archives import hollow_aar
 from tests.support.made_up import path_of, swept
@@ -144,7 +144,7 @@ def test_a_window_that_no_run_can_find_is_refused(path, changes, said):
         read_known(with_window(path, **changes))
 
 
-@pytest.mark.parametrize("rival", Rival)
+@pytest.mark.parametrize("rival", RIVALS)
 def test_every_window_that_a_run_can_find_is_taken(path, capsys, rival):
     for stage in rival.stages:
         scenario = scenario_of([rival])

@@ -59,6 +59,7 @@ def test_the_hook_rivals_second_action_is_raced_where_its_first_is_blocked(proje
     assert ["", "hooks the same method"] in run.json["windows"][0]["threads"]
 
 
+@pytest.mark.long
 def test_a_guard_from_before_the_step_is_waited_out(project):
     [window] = project.arthook("sweep", patched("repro-load-store"), *LAB, *CALLS).json["windows"]
     key = window["replay"].rpartition(" ")[2].partition("@")[0]

@@ -75,6 +75,7 @@ def test_a_native_path_that_never_comes_again_is_unproven(project):
 
 
 @pytest.mark.parametrize(("under_the_lock", "status"), [("", 1), ("slots[slot] = hooked;", 0)])
+@pytest.mark.long
 def test_a_pointer_into_a_table_that_outlives_its_lock(project, under_the_lock, status):
     edits = {
         "private Hooks() {}": TABLE % under_the_lock,

@@ -4,6 +4,8 @@ import json
 import shutil
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.peer.profiles import PROFILES
 from tests.support.frameworks import framework
 from tests.support.junit import EXAMPLE, IN_JAVA, LAB, outcomes
@@ -43,6 +45,7 @@ def test_selecting_and_reporting(project):
         assert "as planned" in failures["Two", "bad[lab-rooted]"].text
 
 
+@pytest.mark.long
 def test_a_known_window_is_expected_until_it_vanishes(project):
     shutil.copytree(EXAMPLE, project.path / "java")
     known = "--arthook-known=known.json"

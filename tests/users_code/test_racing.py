@@ -59,6 +59,19 @@ def test_a_test_proves_a_fix(project, device):
 
 
 @pytest.mark.slow
+def test_ten_runs_of_ten(project):
+    asked = (["sample:repro", "--rival=none"], ["sample:repro"], ["sample:rooted"])
+
+    runs = [project.arthook("test", *each, EXAMPLE, LAB) for each in asked * 10]
+
+    assert [(x.status, "Backup.java:22" in x.stdout) for x in runs] == [
+        (0, False),
+        (1, True),
+        (0, False),
+    ] * 10
+
+
+@pytest.mark.slow
 def test_no_call_hides_from_the_pauses(project):
     run = project.arthook("test", "sample:repro", *sources("Hidden"), LAB, IN_JAVA, "--json")
 
