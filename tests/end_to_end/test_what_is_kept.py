@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.support.frameworks import framework
 from tests.support.processes import process_of
 from tests.support.project import wait_until
