@@ -50,7 +50,9 @@ def _dexed(key: str, jar: Callable[[], Path], names: frozenset[str]) -> Path:
         progress.say(f"dexing {len(names):,} of Android's classes for the lab, once")
         given, dexed = out / "given.jar", out / "dex.zip"
         with zipfile.ZipFile(jar()) as archive:
-            write_jar(given, {f"{name}.class": archive.read(f"{name}.class") for name in names})
+            # d8 takes no inner class without its outer one, for which the lab may have a stand-in.
+            whole = (f"{name}.class" for name in names if name.partition("$")[0] in names)
+            write_jar(given, {name: archive.read(name) for name in whole})
         jvm.d8([given], dexed, [], (*DEX_OPTIONS, "--lib", str(java_8_api(jvm.jdk_home()))))
         write_jar(out / "framework-rest.jar", read_jar(dexed))
         for each in (given, dexed):
