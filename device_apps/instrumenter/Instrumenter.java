@@ -138,6 +138,9 @@ public final class Instrumenter implements Opcodes {
             } else {
                 method.instructions.insertBefore(step, hit);
             }
+            if (hasEnds && calls(step, "java/lang/(System|Runtime)", "gc")) {
+                method.instructions.insertBefore(step, new MethodInsnNode(INVOKESTATIC, "arthook/users/UsersRound", "beforeGc", "()V"));
+            }
             if (calls(step, "java/lang/(System|Runtime)", "load(Library)?")) {
                 method.instructions.insert(step, new MethodInsnNode(INVOKESTATIC, "arthook/Probe", "lookForLibraries", "()V"));
             }

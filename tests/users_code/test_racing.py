@@ -143,6 +143,26 @@ def test_a_test_that_wears_out_is_not_taken_for_a_window(project):
     assert "each pause had a process of its own, as it does not repeat in one" in run.stdout
 
 
+@pytest.mark.long
+def test_a_gc_loop_of_its_own_misplaces_no_window(project):
+    hopes_for_luck = """Hooking.hook(Third.class, "own", () -> {});
+        // Only under probes, so that its plain run cannot be lucky.
+        boolean loops = arthook.Probe.isWatching();
+        Thread collector = new Thread(() -> {
+            for (int i = 0; loops && i < 3; i++) Runtime.getRuntime().gc();
+        });
+        collector.start();
+        for (int x = 0; x < 2000; x++) own(x);
+        collector.join(); }}"""
+    project.write("Third.java", THIRD_CALL.partition("Hooking")[0] + hopes_for_luck)
+
+    words = ("Third.java", JAVA / "Hooking.java", LAB, IN_JAVA, "--json")
+    run = project.arthook("test", "sample:repro", *words, "--skip=arthook.sample.Hooked")
+
+    [result] = run.json["results"]
+    assert ([x["method"] for x in result["findings"]], result["doubts"]) == (["Backup.call"], [])
+
+
 def test_a_race_in_a_callback(project):
     words = (*sources("Counting"), LAB, IN_JAVA, "--rival=race", "--json")
 

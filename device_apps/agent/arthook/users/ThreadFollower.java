@@ -32,6 +32,11 @@ final class ThreadFollower implements Probe.Follower {
         }
     }
 
+    static boolean isOnTheTestsThread() {
+        String name = Thread.currentThread().getName();
+        return name.equals(NAME) || name.equals(OF_A_TIMEOUT);
+    }
+
     synchronized boolean followsAny() {
         return followsOwn || wantedEntry != null;
     }
@@ -50,7 +55,7 @@ final class ThreadFollower implements Probe.Follower {
     public boolean wantsThisThread(int site) {
         if (!hasBegun) return false;
         String name = Thread.currentThread().getName();
-        if (name.equals(NAME) || name.equals(OF_A_TIMEOUT)) return followsOwn;
+        if (isOnTheTestsThread()) return followsOwn;
         // ART's daemons run a finalizer when they please.
         if (site < firstUsersSite || hasEntered.get() != null || name.startsWith("arthook-") || name.endsWith("Daemon")) return false;
         hasEntered.set(true);

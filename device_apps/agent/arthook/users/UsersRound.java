@@ -27,6 +27,7 @@ public final class UsersRound implements Round {
     private final Semaphore over = new Semaphore(0);
     private final Races races;
     private final UsersRivals rivals;
+    private final CollectingThreads collectors;
     private volatile Throwable failure;
 
     UsersRound(UsersWorkload workload, String step) {
@@ -36,6 +37,12 @@ public final class UsersRound implements Round {
         ballast = new Ballast(context.flag("ballast") ? context.number("ballast_slices") : 0);
         races = new Races(step);
         rivals = new UsersRivals(context, races);
+        collectors = new CollectingThreads(group, context.number("stall_ms") / 2);
+    }
+
+    /** What the instrumenter puts before a {@code gc()} in the user's code. */
+    public static void beforeGc() {
+        if (!ThreadFollower.isOnTheTestsThread()) current.collectors.awaitRest();
     }
 
     /** What the instrumenter puts in place of {@code System.exit}. */
@@ -137,11 +144,14 @@ public final class UsersRound implements Round {
 
     @Override
     public void noteAddresses() {
+        collectors.isRivalCollecting = true;
         HookObserver.noteAddresses();
     }
 
     @Override
     public boolean haveAllMoved() {
-        return HookObserver.haveAllMoved();
+        boolean haveMoved = HookObserver.haveAllMoved();
+        collectors.isRivalCollecting = false;
+        return haveMoved;
     }
 }
