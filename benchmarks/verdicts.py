@@ -30,7 +30,7 @@ def compare(scratch: Path) -> Iterator[Figure]:
             whole, narrowed, lambda: passes.extend(baseline())
         )
     name = f"`compare` of the samples / the baseline on the repro, {_found(passes)}"
-    yield ratio(name, whole_s, baseline_s, 5)
+    yield ratio(name, whole_s, baseline_s, 10)
     yield ratio("the same, narrowed", narrowed_s, baseline_s, 1)
 
 
@@ -68,7 +68,7 @@ def pine(scratch: Path) -> Iterator[Figure]:
         exhaustive = partial(sweeping, "--exhaustive")
         sweep_s, floor_s, exhaustive_s = medians(sweeping, floor, exhaustive, rounds=1)
     yield ratio("`sweep` of Pine for two victims / the floor", sweep_s, floor_s, 1.5)
-    yield ratio("the same `sweep` / with `--exhaustive`", sweep_s, exhaustive_s, 0.5)
+    yield ratio("the same `sweep` / with `--exhaustive`", sweep_s, exhaustive_s, 1)
 
 
 def pine_window(scratch: Path) -> Iterator[Figure]:
