@@ -32,7 +32,11 @@ public final class Executor implements Scenario {
         for (String text : context.list("orders")) {
             String[] fields = text.split("/");
             if (fields[0].equals("survey")) {
-                if (surveyor == null) surveyor = new Surveyor(context, workloads);
+                if (surveyor == null) {
+                    surveyor = new Surveyor(context, workloads);
+                    // Its buffers would else have ART start a GC of its own in the first round.
+                    Heap.collectOutsideCalls();
+                }
                 surveyor.carryOut(new SurveyOrder(fields));
             } else {
                 if (racer == null) racer = new Racer(context, workloads);
