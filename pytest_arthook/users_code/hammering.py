@@ -37,8 +37,9 @@ def hammer_users_code(
 
     executions: list[Execution] = []
     ending = run(launch)
-    wears_out = is_own_judgement(ending) and run(launch, collects=False).outcome.is_fault
-    if launch.repeats and (wears_out or ending.outcome is Outcome.SKIPPED):
+    can_wear_out = launch.repeats and is_own_judgement(ending)
+    wears_out = can_wear_out and run(launch, collects=False).outcome.is_fault
+    if wears_out or (launch.repeats and ending.outcome is Outcome.SKIPPED):
         ending = run(replace(launch, repeats=False))
     provocation = f"{code.title}, against the GC hammer"
     finding = Finding(trimmed(ending), HAMMER, provocation, code.replay(request.rival_words))

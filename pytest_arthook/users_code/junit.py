@@ -41,13 +41,13 @@ class JUnitRun:
             # It is no test but a class that could not be listed, which only a whole run meets.
             wanted = None
         self._outcomes = run_plain(self._target, self._program, self._request.timeout_s, wanted)
-        places = {(each.class_number, each.place) for each in wanted or ()}
+        classes = {each.class_number for each in wanted or ()}
         names = (
             each.test.name
             for each in self._outcomes
             if chosen is None
             or any(_is_same(each.test, other) for other in chosen)
-            or (each.ending and places and each.test.class_number not in dict(places))
+            or (each.ending and classes and each.test.class_number not in classes)
         )
         return list(dict.fromkeys(names))
 
@@ -78,7 +78,7 @@ class JUnitRun:
             result.doubts += self._unobserved()
             return result
         java_class, ways = "arthook.junit.OneTest", self._ways(outcome.test)
-        code = UsersCode(name, title, self._program, java_class, ways, outcome.seconds, replay)
+        code = UsersCode(title, self._program, java_class, ways, outcome.seconds, replay)
         return race(target(), code, self._request, result)
 
     def _unobserved(self) -> list[str]:

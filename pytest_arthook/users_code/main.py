@@ -63,5 +63,5 @@ def run_main(target: Target, source: Path, arguments: Sequence[str], request: Re
     if not request.rivals or judge_alone(result).grade is not Grade.PASSED:
         return result
     users = UsersProgram(program.classes, is_main=True)
-    code = UsersCode(MAIN, title, users, _RUNNER, [settings], clock.now() - started, replay)
+    code = UsersCode(title, users, _RUNNER, [settings], clock.now() - started, replay)
     return race(target, code, request, result)

@@ -93,7 +93,8 @@ def _make_pauses(survey: Survey, request: Request) -> None:
 def _does_not_repeat(ending: Ending) -> str:
     if ending.outcome is Outcome.SKIPPED:
         return ending.detail.partition(": ")[2] or ending.detail
-    return f"it does not repeat in one ({ending.outcome}: {ending.detail.splitlines()[0][:200]})"
+    first_line = ending.detail.partition("\n")[0]
+    return f"it does not repeat in one ({ending.outcome}: {first_line[:200]})"
 
 
 def _distrust(surveyor: Surveyor, survey: Survey, windows: Sequence[Window]) -> str | None:

@@ -19,8 +19,6 @@ _DEEDS = {
 
 @dataclass(frozen=True)
 class UsersCode:
-    # Of its result.
-    name: str
     title: str
     program: UsersProgram
     # A Java class that implements arthook.users.UsersCode.

@@ -24,7 +24,7 @@ def own(number, method="test", kind="call"):
 
 
 def surveyed(sites, *, repeats=True):
-    workload = UsersCode("T#t", "the test", None, "", [], 0, str).workload(repeats=repeats)
+    workload = UsersCode("the test", None, "", [], 0, str).workload(repeats=repeats)
     scope, ledger = SweepScope((workload,)), Ledger()
     ledger.add([Trace(workload, workload.steps[0], Rounds.USUAL, tuple(sites))] * 2)
     return scope, ledger, wanted_pauses(ledger, scope, [])
