@@ -15,6 +15,7 @@ from pytest_arthook.core.errors import UsageError
 MODES = ("shell", "app", "debuggable-app")
 MAX_STALL_S = 86400
 MAX_JOBS = 1024
+MAX_CASES = 100_000
 DEFAULT_TIMEOUT_S = 120.0
 
 
@@ -25,6 +26,7 @@ class Group(Enum):
     BUILD = auto()
     STRESS = auto()
     SHARING = auto()
+    GENERATING = auto()
     # Each of these is named after its module in `reports.formats`.
     REPORT = auto()
 
@@ -123,6 +125,21 @@ class Options(TypedDict, total=False):
             "Let surviving the hammer pass where no probe can go.",
             default=False,
             is_replayed=True,
+        ),
+    ]
+    seed: Annotated[
+        int,
+        Option("seed", Group.GENERATING, "What the scenario `generated` starts from.", "N", 0),
+    ]
+    cases: Annotated[
+        int,
+        Option(
+            "cases",
+            Group.GENERATING,
+            "How many cases the scenario `generated` tries.",
+            "N",
+            default=120,
+            limit=(f"from 1 to {MAX_CASES}", lambda count: 1 <= count <= MAX_CASES),
         ),
     ]
     jobs: Annotated[
