@@ -21,7 +21,7 @@ public final class Agent {
 
     /** Never returns. Each write to {@code host} is one whole event. */
     public static void run(String[] arguments, OutputStream host) {
-        Event.sendTo(host);
+        Event.sendTo(arthook.engine.Hold.around(host, arguments));
         // Android's own handler reports to the log and then dies by SIGKILL, like any outside kill.
         Thread.setDefaultUncaughtExceptionHandler(
                 (thread, thrown) -> end(Fault.describe("end", thrown)));
