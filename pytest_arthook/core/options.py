@@ -138,7 +138,7 @@ class Options(TypedDict, total=False):
             Group.GENERATING,
             "How many cases the scenario `generated` tries.",
             "N",
-            default=120,
+            default=300,
             limit=(f"from 1 to {MAX_CASES}", lambda count: 1 <= count <= MAX_CASES),
         ),
     ]
