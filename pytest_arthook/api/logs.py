@@ -12,7 +12,7 @@ from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.options import paths_of
 from pytest_arthook.core.registry import Registry
 from pytest_arthook.crashes.diagnosis import Diagnosis, DiagnosisRules, LogFinding
-from pytest_arthook.crashes.files import read_crashes
+from pytest_arthook.crashes.files import PartlyRead, read_crashes
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.stack import format_crash, signature
 from pytest_arthook.crashes.symbols import Symbols
@@ -42,7 +42,7 @@ class ExplainedCrash:
 @dataclass(frozen=True)
 class TriageReport:
     crashes: tuple[ExplainedCrash, ...]
-    # Why a file could not be read.
+    # Why a file could not be read, or not all of it.
     errors: tuple[str, ...]
 
     def __bool__(self) -> bool:
@@ -76,12 +76,14 @@ def triage(
     crashes, errors = [], []
     for path in map(Path, files):
         try:
-            for crash in map(resolver.resolve, _read(path)):
-                logged = tuple(rules.log_findings(crash.log))
-                diagnosis = rules.diagnose(crash, hooked=hooked)
-                crashes.append(ExplainedCrash(crash, path, diagnosis, logged))
+            found = _read(path)
         except UsageError as error:
             errors.append(str(error))
+            found = error.crashes if isinstance(error, PartlyRead) else []
+        for crash in map(resolver.resolve, found):
+            logged = tuple(rules.log_findings(crash.log))
+            diagnosis = rules.diagnose(crash, hooked=hooked)
+            crashes.append(ExplainedCrash(crash, path, diagnosis, logged))
     return TriageReport(tuple(crashes), tuple(errors))
 
 

@@ -53,7 +53,8 @@ def _pc(crash: Crash) -> int | None:
         if name in crash.registers:
             return crash.registers[name]
     # Only outside every mapping is a frame's pc not relative.
-    return crash.frames[0].pc if crash.frames and crash.frames[0].module == "<unknown>" else None
+    is_unmapped = crash.frames and crash.frames[0].module in ("<unknown>", None)
+    return crash.frames[0].pc if is_unmapped else None
 
 
 def _offsets_in_a_moved_object(crash: Crash) -> list[int]:

@@ -5,16 +5,16 @@ import gzip
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import IO, cast
 
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.zips import ZIP_ERRORS
-from pytest_arthook.crashes import studio
+from pytest_arthook.crashes import sentry_json, studio
 from pytest_arthook.crashes.merge import merge
 from pytest_arthook.crashes.model import Crash
-from pytest_arthook.crashes.parse import parse_blocks
+from pytest_arthook.crashes.parse import Parser
 
 MAX_LINE_CHARACTERS = 2**20
 MAX_PROTOBUF_BYTES = 64 * 2**20
@@ -23,6 +23,7 @@ MAX_UNZIPPED_BYTES = 2**30
 MAX_ZIP_MEMBERS = 10_000
 BLOCK_CHARACTERS = 2**18
 _SAMPLE_BYTES = 256
+_QUOTED_CHARACTERS = 160
 
 # The tags of a tombstone's first two fields.
 _PROTOBUF_STARTS = (b"\x08", b"\x12")
@@ -39,11 +40,20 @@ _LOOKS_LIKE_A_LOG = re.compile(
     r"\d\d:\d\d:\d\d\.\d{3}|\d\.\d{3,9} +\d+ +\d+ [VDIWEF] "
     r"|\b[VDIWEF](/.{0,60}(: | \])|\([ \d:]+\) )"
     r"|--------- beginning of|Drop box contents|No entries found|== dumpstate|----- pid \d"
+    r"|PROCESS EXIT INFO|ApplicationExitInfo"
 )
 
 
 class NotALog(UsageError):
     pass
+
+
+class PartlyRead(UsageError):
+    """The text has frames that could not be read. It may have `crashes` that could."""
+
+    def __init__(self, message: str, crashes: list[Crash]) -> None:
+        super().__init__(message)
+        self.crashes = crashes
 
 
 def read_crashes(file: IO[bytes], name: str) -> list[Crash]:
@@ -79,13 +89,30 @@ def _read_file(file: IO[bytes], name: str) -> list[Crash]:
         raise NotALog(f"{name} is empty")
     encoding = _encoding_of(sample)
     text = io.TextIOWrapper(file, encoding, errors="replace")
-    if studio.is_export(sample.decode(encoding, errors="replace")):
-        return _read_export(text, name)
+    start = sample.decode(encoding, errors="replace")
+    if studio.is_export(start):
+        return _read_studios_export(_whole(text, name), name)
+    if sentry_json.is_event(start):
+        return _read_sentrys_event(_whole(text, name), name)
     blocks = _blocks(text, name)
     first = next(blocks, "")
-    crashes = parse_blocks(chain([first], blocks))
+    crashes = _parse(chain([first], blocks), name)
     if not crashes and not _LOOKS_LIKE_A_LOG.search(first):
         raise NotALog(f"{name} is not a log: it has no line of logcat, a tombstone or DropBox")
+    return crashes
+
+
+def _parse(blocks: Iterable[str], name: str) -> list[Crash]:
+    parser = Parser()
+    for block in blocks:
+        parser.read(block)
+    crashes = parser.crashes()
+    if line := parser.unread_frames.first(has_a_stack=any(each.frames for each in crashes)):
+        raise PartlyRead(
+            f"{name} has frames that could not be read as a crash's, such as "
+            f"`{line[:_QUOTED_CHARACTERS]}`; give the tombstone, or all of `adb logcat -d`",
+            crashes,
+        )
     return crashes
 
 
@@ -108,13 +135,24 @@ def _blocks(text: IO[str], name: str) -> Iterator[str]:
             yield block + rest
 
 
-def _read_export(text: IO[str], name: str) -> list[Crash]:
+def _whole(text: IO[str], name: str) -> str:
     with text:
         export = text.read(MAX_EXPORT_CHARACTERS + 1)
     if len(export) > MAX_EXPORT_CHARACTERS:
         raise UsageError(f"{name} is an export of over {MAX_EXPORT_CHARACTERS:,} characters")
+    return export
+
+
+def _read_sentrys_event(export: str, name: str) -> list[Crash]:
     try:
-        return parse_blocks(["".join(studio.logcat_lines(export))])
+        return sentry_json.crashes_in(export)
+    except ValueError as error:
+        raise UsageError(f"{name} is not a whole error event of Sentry: {error}") from error
+
+
+def _read_studios_export(export: str, name: str) -> list[Crash]:
+    try:
+        return _parse(["".join(studio.logcat_lines(export))], name)
     except ValueError as error:
         raise UsageError(f"{name} is not a whole export of Android Studio: {error}") from error
 
@@ -131,7 +169,7 @@ def _read_protobuf(file: IO[bytes], name: str) -> Crash:
 
 
 def _read_zip(file: IO[bytes], name: str) -> list[Crash]:
-    logs = []
+    logs, partly_read = [], []
     try:
         with zipfile.ZipFile(file) as archive:
             members = [each for each in archive.infolist() if _LOG_MEMBER.search(each.filename)]
@@ -146,8 +184,16 @@ def _read_zip(file: IO[bytes], name: str) -> list[Crash]:
                         logs.append(_read_file(content, f"{member.filename} in {name}"))
                 except NotALog:
                     continue
+                except PartlyRead as error:
+                    logs.append(error.crashes)
+                    partly_read.append(error)
     except (*ZIP_ERRORS, OSError) as error:
         raise UsageError(f"{name} is a damaged or locked zip: {error}") from error
     if not logs:
         raise NotALog(f"{name} is a zip with no log in it, so not a bugreport")
-    return merge(chain.from_iterable(logs))
+    crashes = merge(chain.from_iterable(logs))
+    for each in partly_read:
+        # As in one log, stray frames beside a crash's stack are no reason to doubt it.
+        if each.crashes or not any(crash.frames for crash in crashes):
+            raise PartlyRead(str(each), crashes)
+    return crashes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pytest_arthook.crashes.draft import Draft, real_id
 from pytest_arthook.crashes.frames import JAVA_FRAME, java_frame
-from pytest_arthook.crashes.lines import Line, ids_in, may_be_same
+from pytest_arthook.crashes.lines import LOGGED, Line, ids_in, may_be_same
 from pytest_arthook.crashes.model import Crash, Kind
 
 _CLASS = (
@@ -63,7 +63,14 @@ _RUNTIME_ERROR = re.compile(
 _SECOND_LINE = re.compile(r"\b(?:Process|PID): ")
 _REPORT_ENDS = re.compile(r"Caused by|Suppressed:|\.\.\. \d+ more|={40}|----- end \d")
 _IN_THREAD_DUMP = re.compile(r"[|-] |native: |#\d\d ")
-_LOGGED = re.compile(r"(?<![\w'])[VDIWEF](?:/|\(|  | \S+ *: )|text, \d+ bytes\)|JUST NOW")
+# Sentry leaves out the brackets where it knows no file.
+_FRAME_WITH_NO_FILE = re.compile(r"at ([\w$.]{1,500}\.[\w$<>-]{1,200})()$")
+_SENTRYS_ANR = "io.sentry.android.core.ApplicationNotResponding"
+# LSPosed and its forks log this from a hook on Thread.dispatchUncaughtException.
+_UNCAUGHT = re.compile(
+    r"Crash unexpectedly:(?: (?P<exception>[\w$.]{1,500})(?::\s*(?P<cause>.*))?)?$"
+)
+_XPOSED_BRIDGE = re.compile(r"(?i)(?:posed|vector)\w{0,9}-?bridge")
 _ANDROID_FRAME = re.compile(r"androidx?\.|com\.android\.internal\.|dalvik\.")
 # A heading with no stack must not adopt some later one. An ANR's follows pages of statistics.
 MAX_LINES_BEFORE_STACK = {"java": 200, "anr": 2000}
@@ -83,7 +90,7 @@ class _Report(Draft):
     echoes: bool = False
 
     def take(self, words: str, *, has_prefix: bool) -> bool:
-        frame = JAVA_FRAME.match(words)
+        frame = JAVA_FRAME.match(words) or (not self.writer and _FRAME_WITH_NO_FILE.match(words))
         # Recursion repeats frames too, so another line has to show that all come twice.
         if words == self.last_words and (self.echoes or _EXCEPTION.match(words)):
             self.echoes, self.last_words = True, ""
@@ -146,7 +153,7 @@ class JavaReader:
         return "" in self._open and not self._open[""].frames
 
     def read(self, line: Line) -> bool:
-        if self._begin(line, _BEGINNINGS):
+        if self._begin(line, _BEGINNINGS) or self._begin_uncaught(line):
             return True
         if self._go_on(line):
             return True
@@ -165,6 +172,21 @@ class JavaReader:
                 report.in_main_thread = kind == "anr" and "thread" in report.facts
                 return True
         return False
+
+    def _begin_uncaught(self, line: Line) -> bool:
+        if (found := _UNCAUGHT.search(line.text)) is None:
+            return False
+        writer = line.writer_before(found.start())
+        if not (_XPOSED_BRIDGE.search(writer) if writer else found["exception"]):
+            return False
+        report = self._open_report("java", writer, line)
+        report.note_match(found)
+        # Its tag shows that a framework was loaded.
+        report.lines_before = (line.text,)
+        # Android prints nothing at all of an exception that an unknown host caused.
+        if not found["exception"]:
+            del self._open[writer]
+        return True
 
     def _begin_with_no_heading(self, line: Line) -> bool:
         """Caught exceptions are logged too, so it takes the runtime's own tag, or a bare paste."""
@@ -186,9 +208,14 @@ class JavaReader:
             report.needs_frames = True
             report.note(notes=(_TRACES_ALONE,))
             return report.take_fact(line.text)
+        if line.text.startswith(_SENTRYS_ANR):
+            report = self._open_report("anr", "", line)
+            report.note(cause=line.text.partition(": ")[2])
+            report.in_main_thread = True
+            return True
         if not _is_exception(line.text):
             preamble.append(line.text)
-            is_log = line.second_of_day is not None or _LOGGED.search(line.text)
+            is_log = line.second_of_day is not None or LOGGED.search(line.text)
             if is_log or len(preamble) > MAX_LINES_BEFORE_A_PASTE:
                 self._preamble = None
             return False

@@ -4,21 +4,26 @@ import re
 
 from pytest_arthook.crashes.aborts import LAST_WORDS
 from pytest_arthook.crashes.native import can_begin
+from pytest_arthook.crashes.unread import may_be_a_crashes_frame
 
-_FRAME = re.compile(r"#\d{2,4}\s{1,8}pc\s")
+_FRAME = re.compile(r"#\d{1,4}\s{1,8}pc\s")
+_LIBRARY = re.compile(r"\.so\b")
 # Every crash has one in its first lines. Each pattern is a pass over the log, and is quick only
 # because it starts with one fixed character: hence the A of FATAL.
 _PATTERNS = (
     re.compile(
-        r"A(?:L EXCEPTION|NR in |SH: (?<=CRASH: )|bort message: "
+        r"A(?:L EXCEPTION|NR in |SH: (?<=CRASH: )|bort message: |pplicationExitInfo|PP CRASH"
         r"|ndroidRuntime(?:(?<=E[/ ]AndroidRuntime)| {2,40}\S{1,200} {1,40}E ))"
     ),
-    re.compile(r"\((?:SIG[A-Z]+\), ?[Cc]ode|(?:compressed )?text, \d)"),
+    re.compile(r"\((?:SIG[A-Z]+\)(?:, ?[Cc]ode|\s*\n)|(?:compressed )?text, \d)"),
     re.compile(r"\*(?:\\?\*){2}(?: (?:\\?\*){3}){3}"),
     re.compile(rf"\] (?:{LAST_WORDS})"),
+    re.compile(r"xpectedly:(?<=Crash unexpectedly:)"),
     _FRAME,
+    _LIBRARY,
 )
 _LONGEST_PREFIX = 200
+_LONGEST_SUFFIX = 60
 
 
 class Landmarks:
@@ -34,10 +39,16 @@ class Landmarks:
         return min(self._upcoming.values())
 
     def _find(self, pattern: re.Pattern[str], position: int) -> int:
-        for found in pattern.finditer(self._text, position):
-            before = self._text[max(0, found.start() - _LONGEST_PREFIX) : found.start()]
-            if pattern is not _FRAME or can_begin(
-                "frame", before.rpartition("\n")[2].strip(" \t>")
-            ):
+        text = self._text
+        while found := pattern.search(text, position):
+            if pattern not in (_FRAME, _LIBRARY):
                 return found.start()
-        return len(self._text)
+            before = text[max(0, found.start() - _LONGEST_PREFIX) : found.start()]
+            before = before.rpartition("\n")[2].lstrip(" \t>")
+            after = text[found.start() : found.end() + _LONGEST_SUFFIX].partition("\n")[0]
+            if pattern is _FRAME and can_begin("frame", before.rstrip(" \t>")):
+                return found.start()
+            if may_be_a_crashes_frame(before + after):
+                return found.start()
+            position = max(found.end(), found.start() + len(after))
+        return len(text)

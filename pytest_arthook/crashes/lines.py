@@ -13,6 +13,9 @@ from pytest_arthook.crashes.dialects import in_debuggerds_words
 # logd cuts a line at about 4 KB. Anything later is no part of a dump, and only slows the patterns.
 KEPT_CHARACTERS = 5000
 
+# Logcat's level and tag, or the heading of a DropBox entry or of a bugreport's stacks.
+LOGGED = re.compile(r"(?<![\w'])[VDIWEF](?:/|\(|  | \S+ *: )|text, \d+ bytes\)|JUST NOW")
+
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _ENTITY = re.compile(r"&(?:[gl]t|amp|quot|apos|nbsp|#39|#x27);")
 _CLOCK = r"(\d\d):(\d\d):(\d\d)"
@@ -25,8 +28,8 @@ _TIME_FIRST = re.compile(
 # After words, such as a file's name or a CI job's, unless those are a message's.
 _TIME_LATER = re.compile(rf".{{0,64}}?{_CLOCK}[.,]\d{{3,9}}{_ZONE}")
 _MESSAGE_BEGUN = re.compile(
-    r"^(?:Timestamp: |Abort message|Subject: |Reason: |Cause|----- pid|[a-z]+\.[a-z]+\.)"
-    r"|Exception|\b[VDIWEFA][/(].*[:)] "
+    r"^(?:Timestamp: |timestamp=|ApplicationExitInfo|Abort message|Subject: |Reason: |Cause"
+    r"|----- pid|[a-z]+\.[a-z]+\.)|Exception|\b[VDIWEFA][/(].*[:)] "
 )
 # `-v long` puts the prefix on a line of its own, and `-v process` puts the tag last.
 _LONG_HEADER = re.compile(r"\[ [^\]]{8,120} [VDIWEFA]/[^\]]{0,200}\]$")

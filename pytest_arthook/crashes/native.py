@@ -4,7 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from pytest_arthook.crashes.draft import Draft, real_id
-from pytest_arthook.crashes.frames import NATIVE_FRAME, native_frame
+from pytest_arthook.crashes.frames import (
+    LOST_NUMBER,
+    NATIVE_FRAME,
+    SHORT_FRAME,
+    TABLE_ROW,
+    native_frame,
+)
 from pytest_arthook.crashes.lines import Line, identity, is_fatal, may_be_same, numbers_in
 from pytest_arthook.crashes.model import Crash
 from pytest_arthook.crashes.signals import code_name
@@ -41,6 +47,7 @@ _PARTS = {
     "abort": re.compile(r"Abort message: '(?P<value>.*?)'?$"),
     "cause": re.compile(r"\bCause: (?P<value>.*)"),
     "frame": NATIVE_FRAME,
+    "reporter's frame": SHORT_FRAME,
     "registers": re.compile(rf"{_REGISTER}(?: +\w+ +[0-9a-f]{{8,16}}\b)"),
     "backtrace": re.compile(r"(?<!\S)backtrace:$"),
     "threads": re.compile(r"--- --- --- ---"),
@@ -66,6 +73,7 @@ class _Dump(Draft):
     last_part: str = ""
     last_words: str = ""
     last_frame_number: int = -1
+    last_was_a_row: bool = False
     echoes: bool = False
 
     def is_other_thread(self, found: re.Match[str]) -> bool:
@@ -115,10 +123,10 @@ class _Dump(Draft):
         # Android 15 can print memory before the backtrace.
         if part != "end" or self.frames:
             self.parts_seen.add(part)
-        self.last_part = part
+        self.last_part, self.last_was_a_row = part, found.re is TABLE_ROW
 
     def _take_frame(self, found: re.Match[str]) -> None:
-        number = int(found[1])
+        number = max(self.last_frame_number + 1, 1) if found[1] == LOST_NUMBER else int(found[1])
         # Play Console numbers every frame 0.
         if number > self.last_frame_number or self.last_frame_number == 0:
             self.add_frame(native_frame(found))
@@ -157,6 +165,8 @@ class NativeReader:
             return True
         # The first, as an abort message can quote anything.
         matches = [(part, m) for part, each in _PARTS.items() if (m := each.search(line.text))]
+        if (row := TABLE_ROW.match(line.text)) and row[1] and self._takes_rows(row):
+            matches = [("frame", row)]
         if not matches:
             return False
         part, found = min(matches, key=lambda match: match[1].start())
@@ -174,7 +184,8 @@ class NativeReader:
         if dump is not None and part == "process" and dump.is_other_thread(found):
             part = "threads"
         if dump is None or dump.is_followed_by(part):
-            if not can_begin(part, writer):
+            # Prose has numbers before a library's name too, but does not count from 0.
+            if not can_begin(part, writer) or (found.re is SHORT_FRAME and found[1].strip("0")):
                 return False
             dump = _Dump("native", writer)
             self._drafts.append(dump)
@@ -185,6 +196,14 @@ class NativeReader:
         dump.last_words = words
         self._by_writer[identity(writer)] = self._latest = dump
         return True
+
+    def _takes_rows(self, row: re.Match[str]) -> bool:
+        """Other tables have a number, a word and an address too."""
+        latest = self._latest
+        is_going_on = latest is not None and latest.last_was_a_row and row[1] != "0"
+        return is_going_on or (
+            row[1] == "0" and row["module"].endswith((".so", ".oat", "<unknown>"))
+        )
 
     def _dump_of(self, writer: str) -> _Dump | None:
         """A line with no prefix goes on from the last, and a first line may have lost its start."""

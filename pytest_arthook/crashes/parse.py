@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pytest_arthook.crashes.aborts import AbortReader
 from pytest_arthook.crashes.draft import Draft
+from pytest_arthook.crashes.exits import ExitReader
 from pytest_arthook.crashes.java import JavaReader
 from pytest_arthook.crashes.landmarks import Landmarks
 from pytest_arthook.crashes.lines import LineCleaner, numbers_in
@@ -14,12 +15,15 @@ from pytest_arthook.crashes.merge import merge
 from pytest_arthook.crashes.model import MAX_LOG_LINES, Crash
 from pytest_arthook.crashes.native import NativeReader
 from pytest_arthook.crashes.reflow import lines_in
+from pytest_arthook.crashes.sentry import SentryReader
+from pytest_arthook.crashes.unread import UnreadFrames
 
 _LOOK_BEHIND_CHARACTERS = 4096
 # Other processes' lines come between a dump's.
 _LINES_AFTER_A_DUMP = 100
 # So that a paste, which may have no landmark, is always read whole.
 _LINES_ALWAYS_READ = 3000
+_FENCE = re.compile(r"[\s>]{0,16}(?:```|~~~)")
 _PREFIX_ENDS = re.compile(r"(?<!\d): |\) |\] | [VDIWEFA]  ")
 
 
@@ -32,6 +36,13 @@ class Parser:
         self._native = NativeReader(self._drafts)
         self._aborts = AbortReader(self._drafts)
         self._java = JavaReader(self._drafts)
+        self._readers = (
+            ExitReader(self._drafts),
+            SentryReader(self._drafts),
+            self._java,
+            self._native,
+        )
+        self.unread_frames = UnreadFrames(self._drafts)
         self._lines_to_read = _LINES_ALWAYS_READ
         self._unread = ""
         self._recent: deque[str] = deque(maxlen=MAX_LOG_LINES // 2)
@@ -66,15 +77,18 @@ class Parser:
 
     def _read_line(self, raw: str) -> None:
         self._lines_to_read -= 1
+        if _FENCE.match(raw):
+            self.unread_frames.see_a_fence()
         if (line := self._cleaner.clean(raw)) is None:
             return
         known = len(self._drafts)
         is_aborting = self._aborts.read(line)
-        is_taken = is_aborting or self._java.read(line) or self._native.read(line)
+        is_taken = is_aborting or any(reader.read(line) for reader in self._readers)
+        self.unread_frames.see(line, is_taken=is_taken)
         if is_taken or self._java.awaits_a_stack:
             self._lines_to_read = max(self._lines_to_read, _LINES_AFTER_A_DUMP)
         if len(self._drafts) > known:
-            self._drafts[-1].lines_before = tuple(self._recent)
+            self._drafts[-1].lines_before = (*self._recent, *self._drafts[-1].lines_before)
             # They are not about the next crash, if that has no pid to tell them apart by.
             if self._drafts[-1].writer == "":
                 self._recent.clear()

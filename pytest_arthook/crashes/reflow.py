@@ -2,10 +2,12 @@
 
 import re
 
+from pytest_arthook.crashes.dialects import without_links
+from pytest_arthook.crashes.frames import FRAME_NUMBER
 from pytest_arthook.crashes.native import BANNER, SIGNAL_WORDS
 
 _SHORTEST = 100
-_NATIVE_FRAME = r"#\d{2,4} {1,8}pc "
+_NATIVE_FRAME = rf"#(?:{FRAME_NUMBER}) {{1,8}}pc "
 _JAVA_FRAME = r"at [\w$.<>-]{1,500}\.[\w$<>-]{1,200} ?\("
 # A healthy process can log a stack on one line too, so it takes a crash's heading before the frame.
 _HEADING = re.compile(
@@ -25,12 +27,16 @@ _LINE_BEGINS = re.compile(
     r"|backtrace|stack|Process|Caused by):|memory (?:near|map)|(?:[xr]0|[er]ax) {1,4}[0-9a-f]{8})"
     r"|(?:(?<=\))|(?<=<<<))\s(?=\.\.\. \d)"
 )
+_EXITS = re.compile(r"\W{0,8}(?:ACTIVITY MANAGER PROCESS EXIT INFO|ApplicationExitInfo #)")
+_EXIT_BEGINS = re.compile(r"(?=ApplicationExitInfo #)")
 _AFTER_PID = re.compile(r"(, PID: \d{1,9}) ")
 
 
 def lines_in(line: str) -> list[str]:
     """The line itself, unless it holds a heading and a frame."""
-    line = line.replace("\xa0", " ")
+    line = without_links(line.replace("\xa0", " "))
+    if _EXITS.match(line):
+        return _EXIT_BEGINS.split(_SPELLED_END.sub(" ", line))
     if len(line) < _SHORTEST or not (heading := _HEADING.search(line)):
         return [line]
     if not _FRAME.search(line, heading.end()):

@@ -28,7 +28,8 @@ def bare_name(frame: Frame) -> str:
         if module.startswith(("<", "[")):
             return re.sub(r":[0-9a-f]{6,}(?=[]>])| (extracted )?in memory from [^]]*", "", module)
         return re.split(r"[/!]", module)[-1]
-    return name if frame.module is None else _without_types(name)
+    is_java = frame.module is None and "::" not in name
+    return name if is_java else _without_types(name)
 
 
 @lru_cache(maxsize=4096)

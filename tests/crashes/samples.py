@@ -130,3 +130,7 @@ def read(content):
     """From bytes, text or a list of lines."""
     text = "\n".join(content) + "\n" if isinstance(content, list) else content
     return read_crashes(io.BytesIO(text.encode() if isinstance(text, str) else text), "the file")
+
+
+def summary(content):
+    return [(crash.kind, crash.pid, len(crash.frames)) for crash in read(content)]

@@ -104,7 +104,10 @@ def test_a_zip_past_a_limit_is_refused(monkeypatch, limit, said):
     [
         (b"", "is empty"),
         (b"Dear all,\nlunch is at 12:30.\n", "is not a log"),
-        (b"Build failed\njava.io.IOException: x\n\tat org.demo.Build.run(B.java:1)\n", "not a log"),
+        (
+            b"Build failed\njava.io.IOException: x\n\tat org.demo.Build.run(B.java:1)\n",
+            "has frames",
+        ),
         (bytes(range(256)) * 8, "no log|not a log"),
         (protobuf_tombstone()[:-9], "nor a whole protobuf"),
         (zipped({"classes.dex": "dex"}), "no log in it"),

@@ -59,7 +59,8 @@ def name_of(case):
 def contains(actual, expected):
     if isinstance(expected, dict) and isinstance(actual, dict):
         return {key: contains(actual[key], value) for key, value in expected.items()}
-    return actual
+    # A diagnosis may be given by its name alone.
+    return actual["name"] if isinstance(actual, dict) and isinstance(expected, str) else actual
 
 
 def assert_read_right(case, data):
@@ -74,8 +75,8 @@ def assert_read_right(case, data):
         assert contains(found, wanted) == wanted
 
 
-def test_all_38_cases_are_here():
-    assert len(CASES) == 38
+def test_all_45_cases_are_here():
+    assert len(CASES) == 45
 
 
 @pytest.mark.parametrize("case", CASES, ids=name_of)

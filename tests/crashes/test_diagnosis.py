@@ -22,6 +22,10 @@ def frames(stack):
     )
 
 
+def java(stack):
+    return tuple(Frame(symbol=name) for name in stack.split(" < "))
+
+
 def crash(stack="unrelated", signal="SIGSEGV", **facts):
     return Crash("native", signal=signal, frames=frames(stack), **facts)
 
@@ -72,6 +76,9 @@ RUNS = {
     "backup-misses-register-natives": RunFacts(case="a native method registered after its hook"),
     "boolean-read-with-its-neighbours": RunFacts(case="static narrow types on the stack"),
 }
+LOADS = "java.lang.Runtime.loadLibrary0 < java.lang.System.loadLibrary"
+FINDS = "java.lang.Class.forName"
+BACKUP = "java.lang.reflect.Method.invoke < top.canyie.pine.Pine.callBackupMethod"
 NULL_BACKUP = "invoke 'java.lang.reflect.Method.invoke(Object)' on a null object reference"
 TRUE = "the callback's arguments: number 11 is true, not false"
 # For each `when` in order: a crash that it matches, and a change after which it must not.
@@ -237,6 +244,18 @@ CASES = {
                 "ArrayIndexOutOfBoundsException", "length=0; index=0", frames=frames("P.handleCall")
             ),
             ELSEWHERE,
+        ),
+    ],
+    "original-sees-another-caller": [
+        (
+            thrown(
+                "UnsatisfiedLinkError", '"libn.so" not found', frames=java(f"{LOADS} < {BACKUP}")
+            ),
+            {"frames": java(f"{LOADS} < top.canyie.pine.Pine.initialize < {BACKUP}")},
+        ),
+        (
+            thrown("ClassNotFoundException", "a.B", frames=java(f"{FINDS} < {FINDS} < {BACKUP}")),
+            {"frames": java(f"{FINDS} < {BACKUP}")},
         ),
     ],
     "spin-lock-against-suspension": [

@@ -15,6 +15,7 @@ from tests.crashes.samples import (
     native_crash,
     protobuf_tombstone,
     read,
+    summary,
     zipped,
 )
 
@@ -40,10 +41,6 @@ TRACES = [
     "----- end 4100 -----",
 ]
 ANDROID_STACK = [*java_stack()[:3], "  at android.os.Looper.loop (Looper.java:288)"]
-
-
-def summary(content):
-    return [(crash.kind, crash.pid, len(crash.frames)) for crash in read(content)]
 
 
 def dropbox(tag, pid, body):

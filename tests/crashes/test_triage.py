@@ -81,6 +81,17 @@ def test_a_file_that_is_no_log_exits_2(triage):
     assert "letter is not a log" in err
 
 
+def test_frames_that_cannot_be_read_exit_2_and_the_crash_is_still_shown(triage):
+    frame = "0x7b11220100 libart.so!_ZN3art3AddEi+0x18"
+
+    status, out, err = triage(log=HEALTHY + frame)
+    cut = triage(log=f"signal 6 (SIGABRT), code -1 (SI_QUEUE)\n{frame}")
+
+    assert (status, out.strip()) == (2, "")
+    assert f"log has frames that could not be read as a crash's, such as `{frame}`" in err
+    assert (cut[0], cut[1].splitlines()[-1]) == (2, "1 x SIGABRT")
+
+
 def test_unreadable_files_exit_2_and_the_rest_are_still_read(triage):
     status, out, err = triage("--json", "gone", ".", log=NATIVE)
 
