@@ -18,10 +18,11 @@ _PATTERNS = (
     re.compile(r"\((?:SIG[A-Z]+\)(?:, ?[Cc]ode|\s*\n)|(?:compressed )?text, \d)"),
     re.compile(r"\*(?:\\?\*){2}(?: (?:\\?\*){3}){3}"),
     re.compile(rf"\] (?:{LAST_WORDS})"),
-    re.compile(r"xpectedly:(?<=Crash unexpectedly:)"),
     _FRAME,
     _LIBRARY,
 )
+# A long fixed text is found quicker still without a pattern.
+_UNCAUGHT = "Crash unexpectedly:"
 _LONGEST_PREFIX = 200
 _LONGEST_SUFFIX = 60
 
@@ -30,13 +31,17 @@ class Landmarks:
     def __init__(self, text: str) -> None:
         self._text = text
         self._upcoming = dict.fromkeys(_PATTERNS, -1)
+        self._uncaught = -1
 
     def next(self, position: int) -> int:
         """The text's length if there is none. `position` must never go back."""
         for pattern, found in self._upcoming.items():
             if found < position:
                 self._upcoming[pattern] = self._find(pattern, position)
-        return min(self._upcoming.values())
+        if self._uncaught < position:
+            found = self._text.find(_UNCAUGHT, position)
+            self._uncaught = found if found >= 0 else len(self._text)
+        return min(self._uncaught, *self._upcoming.values())
 
     def _find(self, pattern: re.Pattern[str], position: int) -> int:
         text = self._text

@@ -56,8 +56,6 @@ class LineCleaner:
     def clean(self, raw: str) -> Line | None:
         """None for a line that says nothing."""
         text = raw[:KEPT_CHARACTERS]
-        if "\x1b" in text:
-            text = _COLOUR.sub("", text)
         if "&" in text:
             text = _ENTITY.sub(lambda found: html.unescape(found[0]), text)
         text = text.replace("\xa0", " ").lstrip(" \t>`\ufeff").rstrip(" \t\r\n`")
@@ -74,6 +72,10 @@ class LineCleaner:
         if (header := self._long_header) is not None:
             return Line(f"{header.text} {text}", header.second_of_day)
         return _without_time(text)
+
+
+def without_colour(raw: str) -> str:
+    return _COLOUR.sub("", raw) if "\x1b" in raw else raw
 
 
 def _without_time(text: str) -> Line:

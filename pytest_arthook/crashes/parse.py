@@ -10,7 +10,7 @@ from pytest_arthook.crashes.draft import Draft
 from pytest_arthook.crashes.exits import ExitReader
 from pytest_arthook.crashes.java import JavaReader
 from pytest_arthook.crashes.landmarks import Landmarks
-from pytest_arthook.crashes.lines import LineCleaner, numbers_in
+from pytest_arthook.crashes.lines import LineCleaner, numbers_in, without_colour
 from pytest_arthook.crashes.merge import merge
 from pytest_arthook.crashes.model import MAX_LOG_LINES, Crash
 from pytest_arthook.crashes.native import NativeReader
@@ -59,7 +59,7 @@ class Parser:
                     break
                 self._lines_to_read = text.count("\n", position, landmark) + 1
             end = text.find("\n", position) + 1 or len(text)
-            for line in lines_in(text[position:end]):
+            for line in lines_in(without_colour(text[position:end])):
                 self._read_line(line)
             position = end
         self._unread = text[position:]

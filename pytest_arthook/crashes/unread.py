@@ -12,6 +12,8 @@ _NATIVE = re.compile(
     rf"(?<!\S)(?:(?:frame )?#\d{{1,4}}\b|at |(?:\d{{1,3}}\W? +)?{_ADDRESS}\b)"
     rf".{{0,300}}?(?:{LIBRARY}|\w::[\w~])"
     rf"|(?<!\S)(?:\d{{1,3}}\W? +)?\S{{1,300}}{LIBRARY}(?:[!`]\w| ?\+ ?\d|\W{{1,40}}{_ADDRESS})"
+    # Something else stands where the number was.
+    r"|^[^\s#]\S{0,300} {1,8}pc (?:0x)?[0-9a-f]{8,16} {1,8}[/<\[]"
 )
 _OTHER = re.compile(
     r"(?<!\S)at [\w$<>-]{1,200}(?:\.[\w$<>-]{1,200}){1,30} ?\("

@@ -25,6 +25,7 @@ UNKNOWN_FORMS = {
     "sanitizer": ["#0 0x7b11220100  (/system/lib64/libart.so+0x365700)"],
     "breakpad": [" 0  libart.so + 0x365700"],
     "console": ["at libart.so.0x365700(Native Method)"],
+    "another tracker": ["TASK-1 pc 0000000000001000  /system/lib64/libart.so (art::Add+4)"],
     "by hand": ["libart.so+0x365700"],
 }
 
@@ -37,6 +38,7 @@ UNKNOWN_FORMS = {
         "#{n}",
         "acme/hooks#{n}",
         "acme#{n}",
+        "\x1b[31macme/hooks#{n}\x1b[0m",
         "acme/moved#7{m}",
         "https://example.org/acme/hooks/pull/{n}",
         "[#0{n}](https://example.org/acme/hooks/issues/{n})",
