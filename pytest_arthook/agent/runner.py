@@ -8,6 +8,7 @@ from pathlib import Path
 from pytest_arthook.agent.causes import as_crash
 from pytest_arthook.agent.endings import ending_after_loss, ending_of
 from pytest_arthook.agent.events import Transcript, listen
+from pytest_arthook.agent.hold import Hold
 from pytest_arthook.agent.launch import Launch
 from pytest_arthook.agent.missing_names import missing_names
 from pytest_arthook.agent.outside_faults import STOPPED_FROM_OUTSIDE, unless_from_outside
@@ -98,9 +99,15 @@ def launch_agent(
         libraries,
         target.boot_jars(users_classes),
     )
+    hold = target.launcher if isinstance(target.launcher, Hold) else None
+    if hold and hold.covers(launch):
+        # A VM that a debugger has stopped is silent, but has not hung.
+        target = replace(target, stall_s=target.stall_s + hold.seconds)
     for retries in range(RETRIES + 1):
         execution, is_there = _attempt(target, launch, facts)
         ending = execution.ending
+        if hold:
+            hold.note(ending)
         if not is_there or not (
             ending.outcome is Outcome.DEVICE_LOST or ending.detail == STOPPED_FROM_OUTSIDE
         ):

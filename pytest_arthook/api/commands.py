@@ -13,6 +13,7 @@ from typing_extensions import Unpack
 
 from pytest_arthook.agent.target import Target
 from pytest_arthook.api.gate import Gate
+from pytest_arthook.api.holding import held, hold_asked
 from pytest_arthook.api.pairs import pair_units, scope_of
 from pytest_arthook.api.reports import CompareReport, Report
 from pytest_arthook.api.session import Session, Unit, reporting
@@ -77,6 +78,8 @@ def sweep(
     skip: Sequence[str] | None = None,
     exhaustive: bool = False,
     site: str | None = None,
+    hold: bool = False,
+    hold_for: float | None = None,
     ballast: bool = True,
     known: str | Path | None = None,
     update_known: bool = False,
@@ -86,11 +89,14 @@ def sweep(
 
     def work(scope: SweepScope, slot: Slot) -> list[Result]:
         target = replace(rig.target(slot, rig.plan.builds[0]), ballast=ballast)
-        return [sweep_target(target, scope) if site is None else replay_site(target, scope, site)]
+        if site is None:
+            return [sweep_target(target, scope)]
+        return [held(target, hold_s, partial(replay_site, scope=scope, key=site))]
 
     with reporting(options, known) as session:
         if site is not None and known is not None:
             raise UsageError("--site cannot go with --known: it looks for one finding alone")
+        hold_s = hold_asked(session, site, hold, hold_for)
         gate = Gate(known, update=update_known)
         with session.rig([framework(build)]) as rig:
             gate.require_names(rig.registry)
@@ -181,15 +187,19 @@ def run_main(
     rivals: Sequence[str] | None = None,
     skip: Sequence[str] | None = None,
     site: str | None = None,
+    hold: bool = False,
+    hold_for: float | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
     **options: Unpack[Options],
 ) -> Report:
     """Runs your own main against a build."""
 
     def work(target: Target) -> Result:
-        return main.run_main(target, path_of(source), listed(arguments), request)
+        run = partial(main.run_main, source=path_of(source), arguments=listed(arguments))
+        return held(target, hold_s, partial(run, request=request))
 
     with reporting(options) as session:
+        hold_s = hold_asked(session, site, hold, hold_for)
         request = Request(rivals_asked(listed(rivals), ()), listed(skip), False, site, timeout)
         with session.rig([any_build(build)], needs_adapter=False) as rig:
             _perform(session, rig, "run", main.MAIN, work)

@@ -14,7 +14,7 @@ from pytest_arthook.api.sources import BuildSource, framework
 from pytest_arthook.builds.spec import BuildSpec
 from pytest_arthook.core import clock, progress
 from pytest_arthook.core.cache import one_run
-from pytest_arthook.core.errors import host_errors
+from pytest_arthook.core.errors import UsageError, host_errors
 from pytest_arthook.core.options import AllOptions, Options, completed, paths_of
 from pytest_arthook.core.text import printable
 from pytest_arthook.reports.files import asked_for, begin_reports, write_reports
@@ -45,10 +45,14 @@ class Session:
     options: AllOptions
     records: list[Record] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # It waits for the user, who can attend to only one VM.
+    is_attended: bool = False
 
     @contextmanager
     def rig(self, builds: Sequence[BuildSpec], *, needs_adapter: bool = True) -> Iterator[Rig]:
         with open_rig(Settings(self.options, tuple(builds))) as rig:
+            if self.is_attended and len(rig.plan.slots) > 1:
+                raise UsageError("--hold takes one device; choose it with --device")
             for build in rig.plan.builds if needs_adapter else ():
                 build.require_adapter()
             yield rig
@@ -96,7 +100,7 @@ class Session:
         """A lab has copies, each of which is started only once there is work for it."""
         first, count = group[0], self.options["jobs"] or cores() // groups
         copies = (replace(first, name=f"{first.name}+{more}") for more in range(1, count))
-        return [first, *copies] if first.lab else group
+        return [first, *copies] if first.lab and not self.is_attended else group
 
 
 @contextmanager

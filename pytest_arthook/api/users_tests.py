@@ -8,6 +8,7 @@ from pathlib import Path
 from typing_extensions import Unpack
 
 from pytest_arthook.api.gate import Gate
+from pytest_arthook.api.holding import held, hold_asked
 from pytest_arthook.api.reports import Report
 from pytest_arthook.api.session import Session, Unit, reporting
 from pytest_arthook.api.sources import BuildSource, any_build
@@ -33,6 +34,8 @@ class Selection:
     paths: Sequence[Path]
     request: Request
     only: Sequence[str] = ()
+    # How long a replay may wait at its site.
+    hold_s: float | None = None
 
 
 def run_tests(
@@ -44,6 +47,8 @@ def run_tests(
     skip: Sequence[str] | None = None,
     exhaustive: bool = False,
     site: str | None = None,
+    hold: bool = False,
+    hold_for: float | None = None,
     timeout: float = DEFAULT_TIMEOUT_S,
     known: str | Path | None = None,
     update_known: bool = False,
@@ -56,7 +61,9 @@ def run_tests(
         gate = Gate(known, update=update_known)
         chosen = selection(paths, rivals, skip, exhaustive or known is not None, timeout)
         request = replace(chosen.request, site=site)
-        run_on(session, any_build(build), Selection(chosen.paths, request, listed(only)), gate)
+        hold_s = hold_asked(session, site, hold, hold_for)
+        chosen = Selection(chosen.paths, request, listed(only), hold_s)
+        run_on(session, any_build(build), chosen, gate)
         changes = gate.close(session)
     return Report(tuple(session.records), changes, tuple(session.problems))
 
@@ -76,7 +83,10 @@ def selection(
 
 def run_on(session: Session, spec: BuildSpec, chosen: Selection, gate: Gate) -> None:
     def work(runs: Sequence[JUnitRun], name: str, slot: Slot) -> list[Result]:
-        return [runs[0].result(name, partial(rig.target, slot, rig.plan.builds[0]))]
+        target = partial(rig.target, slot, rig.plan.builds[0])
+        if chosen.hold_s is None:
+            return [runs[0].result(name, target)]
+        return [held(target(), chosen.hold_s, lambda on: runs[0].result(name, lambda: on))]
 
     with session.rig([spec], needs_adapter=False) as rig:
         gate.require_names(rig.registry)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from pytest_arthook.api.holding import DEFAULT_HOLD_S
 from pytest_arthook.results.rivals import Stage
 
 
@@ -27,6 +28,11 @@ KEYWORDS = {
     "site": Annotated[
         str | None,
         typer.Option(metavar="STEP:ID:HIT@MARK", help="Arm only this probe, as a replay does."),
+    ],
+    "hold": _switch("--hold", "Keep the VM waiting at --site, and say how to attach a debugger."),
+    "hold_for": Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help=f"As --hold, which waits {DEFAULT_HOLD_S} s at most."),
     ],
     "exhaustive": _switch("--exhaustive", "Arm every site, even inside a window."),
     "calls": _count("Calls in a run of the hammer, shared among the threads."),
