@@ -201,6 +201,7 @@ def run_main(
     with reporting(options) as session:
         hold_s = hold_asked(session, site, hold, hold_for)
         request = Request(rivals_asked(listed(rivals), ()), listed(skip), False, site, timeout)
+        session.options["tests"] = [source]
         with session.rig([any_build(build)], needs_adapter=False) as rig:
             _perform(session, rig, "run", main.MAIN, work)
     return Report(tuple(session.records), problems=tuple(session.problems))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from pytest_arthook.core import clock
 from pytest_arthook.core.cache import require_undamaged
 from pytest_arthook.core.errors import ArthookError, DeviceLost, UsageError, host_errors
-from pytest_arthook.reports.attachments import new_folder, save_logs
+from pytest_arthook.reports.attachments import new_folder, save_logs, with_text_saved
 from pytest_arthook.results.judge import Expectation, Grade, judge
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.record import Record, Subject
@@ -37,13 +38,16 @@ def record(
     subject: Subject, result: Result, expected: Expectation, results_dir: Path, started: float
 ) -> Record:
     """Saves the logs of the result's failures, and has it judged."""
-    saved: list[Path] = []
+    folder, saved = new_folder(subject, results_dir), list[Path]()
     try:
-        saved += save_logs(result, new_folder(subject, results_dir))
+        saved += save_logs(result, folder)
     except OSError as error:
         result.notes.append(f"the tombstone and log could not be saved: {error}")
     duration_s = clock.now() - started
-    return Record(subject, result, judge(result, expected), duration_s, (*saved, *result.files))
+    made = Record(subject, result, judge(result, expected), duration_s, (*saved, *result.files))
+    with suppress(OSError):
+        return with_text_saved(made, folder)
+    return made
 
 
 def while_known(expected: Expectation) -> GoesOn | None:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from pytest_arthook.agent.target import Target
+from pytest_arthook.api.excerpts import add_excerpts, require_readable_sources
 from pytest_arthook.api.recording import attempt, record
 from pytest_arthook.api.reports import Interrupted
 from pytest_arthook.api.sources import BuildSource, framework
@@ -126,6 +127,7 @@ def reporting(options: Options, known: str | Path | None = None) -> Iterator[Ses
 @contextmanager
 def open_rig(settings: Settings) -> Iterator[Rig]:
     with one_run():
+        require_readable_sources(settings.options)
         registry = load_registry(paths_of(settings.options["plugins"]))
         plan = make_plan(settings, registry)
         for line in plan.header():
@@ -158,7 +160,12 @@ def _do(rig: Rig, unit: Unit, group: Sequence[Slot], done: list[Record], worker:
         return
     if len(group) > 1:
         results[-1].notes.append(f"shared among {', '.join(each.name for each in group)}")
-    done += _records(rig, slot, unit, results, started)
+    try:
+        for result, build in zip(reversed(results), reversed(rig.plan.builds), strict=False):
+            add_excerpts(result, rig, slot, build)
+    finally:
+        # Ctrl-C while Maven is asked for the sources must cost no result.
+        done += _records(rig, slot, unit, results, started)
     progress.say(printable(f"{unit.scenario} on {slot.name}: {done[-1].outcome}"))
 
 

@@ -88,6 +88,7 @@ def run_on(session: Session, spec: BuildSpec, chosen: Selection, gate: Gate) -> 
             return [runs[0].result(name, target)]
         return [held(target(), chosen.hold_s, lambda on: runs[0].result(name, lambda: on))]
 
+    session.options["tests"] = chosen.paths
     with session.rig([spec], needs_adapter=False) as rig:
         gate.require_names(rig.registry)
         _perform(session, rig, chosen, work, [gate.expected])
@@ -108,6 +109,7 @@ def compare_on(session: Session, specs: Sequence[BuildSpec], chosen: Selection, 
         after.comparison = after.comparison and replace(after.comparison, is_one_of_several=True)
         return [before, after]
 
+    session.options["tests"] = chosen.paths
     with session.rig(specs, needs_adapter=False) as rig:
         _perform(session, rig, chosen, work, [Expectation(is_repro=True), NOTHING_EXPECTED])
 

@@ -12,10 +12,11 @@ from pytest_arthook.reports.documents import record_json
 @options.takes(*Group, keywords_of=check)
 def command(
     build: options.BuildSource,
+    verbose: options.Verbose = False,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
     """Run the conformance suite on a build."""
     report, finish = run_to_end(lambda: check(build, **given), as_json)
     content = {"scenarios": list(map(record_json, report.records)), "known": report.known}
-    finish(content, "\n".join([*table_of(report.records), *report.known]))
+    finish(content, "\n".join([*table_of(report.records, verbose), *report.known]))

@@ -27,6 +27,7 @@ def command(
     runs: Annotated[
         int, typer.Option(min=1, max=1000, help="Runs of the hammer, where no probe finds a fault.")
     ] = DEFAULT_RUNS,
+    verbose: options.Verbose = False,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
@@ -55,4 +56,4 @@ def command(
             if after.result.comparison
         ],
     }
-    finish(content, f"{texts_of(report.records)}\n\nverdict: {report.verdict}")
+    finish(content, f"{texts_of(report.records, verbose)}\n\nverdict: {report.verdict}")

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from pytest_arthook.api.reports import Interrupted, Report
 from pytest_arthook.cli.output import finish
 from pytest_arthook.core.text import printable
+from pytest_arthook.reports.terminal import Terminal
 from pytest_arthook.results.judge import Answer, Grade
 from pytest_arthook.results.record import NOTHING_RAN, Record
 
@@ -32,25 +33,35 @@ def run_to_end(
     return report, end
 
 
-def texts_of(records: Sequence[Record]) -> str:
+def teller(shown: Sequence[Record], verbose: bool | None) -> Callable[[Record], str]:
+    """What gives the text of each of these. `verbose` is None if the command has no such option."""
+    if verbose:
+        return lambda record: record.text
+    return Terminal(shown, None if verbose is None else "--verbose").text_of
+
+
+def texts_of(records: Sequence[Record], verbose: bool | None = None) -> str:
+    text_of = teller(records, verbose)
     return "\n\n".join(
-        f"{each.subject.build} on {each.subject.device}: {each.text}"
+        f"{each.subject.build} on {each.subject.device}: {text_of(each)}"
         if each.subject.build
-        else each.text
+        else text_of(each)
         for each in records
     )
 
 
-def table_of(records: Sequence[Record]) -> list[str]:
-    """Each failure in full, and then a row for each record."""
+def table_of(records: Sequence[Record], verbose: bool) -> list[str]:
+    """Each failure, and then a row for each record."""
     # Trouble that stops every scenario is said once.
-    failed = {each.text: each for each in reversed(records) if each.grade.is_red}
-    lines = [f"== {x.name} on {x.subject.device}\n{text}\n" for text, x in reversed(failed.items())]
+    red = {each.text: each for each in reversed(records) if each.grade.is_red}
+    failed = list(reversed(red.values()))
+    text_of = teller(failed, verbose)
+    lines = [f"== {each.name} on {each.subject.device}\n{text_of(each)}\n" for each in failed]
     rows = [(each.name, each.subject.device, each.outcome) for each in records]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for each, row in zip(records, rows, strict=True):
         cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
-        lines.append("  ".join([*cells, each.judgement.detail[:200]]))
+        lines.append("  ".join([*cells, each.judgement.detail.partition("\n")[0][:200]]))
         lines += [f"  {note}" for note in each.result.notes if not each.grade.is_red]
     return lines
 

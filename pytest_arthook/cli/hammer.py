@@ -19,6 +19,7 @@ def command(
     collect: Annotated[
         bool, typer.Option("--hammer/--no-hammer", help="Whether a thread collects meanwhile.")
     ] = True,
+    verbose: options.Verbose = False,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
@@ -26,4 +27,4 @@ def command(
     report, finish = run_to_end(
         lambda: hammer(build, victim=victim, collect=collect, **given), as_json
     )
-    finish({"results": list(map(record_json, report.records))}, texts_of(report.records))
+    finish({"results": list(map(record_json, report.records))}, texts_of(report.records, verbose))

@@ -17,6 +17,9 @@ BUILD_HELP = (
 
 BuildSource = Annotated[str, typer.Argument(metavar="BUILD", help=BUILD_HELP, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Verbose = Annotated[
+    bool, typer.Option("--verbose", "-v", help="Print every finding whole, with nothing folded.")
+]
 
 _Command = Callable[..., None]
 

@@ -17,10 +17,14 @@ def command(
     build: options.BuildSource,
     source: Annotated[Path, typer.Argument(metavar="MAIN.java", show_default=False)],
     arguments: Annotated[list[str] | None, typer.Argument(show_default=False)] = None,
+    verbose: options.Verbose = False,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
     """Run your own main against a build."""
     report, finish = run_to_end(lambda: run_main(build, source, arguments, **given), as_json)
     printed = "".join(record.result.output or "" for record in report.records)
-    finish({"results": list(map(record_json, report.records))}, printed + texts_of(report.records))
+    finish(
+        {"results": list(map(record_json, report.records))},
+        printed + texts_of(report.records, verbose),
+    )

@@ -4,7 +4,7 @@ from typing import Any
 
 from pytest_arthook.api.commands import sweep
 from pytest_arthook.cli import options
-from pytest_arthook.cli.ending import run_to_end
+from pytest_arthook.cli.ending import run_to_end, teller
 from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json, sweep_json
 from pytest_arthook.results.record import Record
@@ -13,6 +13,7 @@ from pytest_arthook.results.record import Record
 @options.takes(*Group, keywords_of=sweep)
 def command(
     build: options.BuildSource,
+    verbose: options.Verbose = False,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
@@ -32,13 +33,14 @@ def command(
         "processes": sum(record.result.processes for record in records),
         "results": list(map(record_json, records)),
     }
-    finish(content, "\n\n".join([*map(_text, records), *report.known]))
+    text_of = teller(records, verbose)
+    finish(content, "\n\n".join([*(_text(x, text_of(x)) for x in records), *report.known]))
 
 
-def _text(record: Record) -> str:
-    result, subject, lines = record.result, record.subject, [record.text, ""]
+def _text(record: Record, text: str) -> str:
+    result, subject, lines = record.result, record.subject, [text, ""]
     if result.path is None:
-        return record.text
+        return text
     for each in result.allocations:
         site = each.site
         variable = f" {site.variable}" if site.variable else ""

@@ -24,13 +24,17 @@ def command(
             metavar="PATH...", help="Source files, folders or jars.", show_default=False
         ),
     ],
+    verbose: options.Verbose = False,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
     """Run your own JUnit 4 tests against a build, plain and then against a rival."""
     report, finish = run_to_end(lambda: run_tests(build, paths, **given), as_json)
     content = {"results": list(map(record_json, report.records)), "known": report.known}
-    finish(content, "\n".join([*table_of(report.records), *report.known, _totals(report.records)]))
+    finish(
+        content,
+        "\n".join([*table_of(report.records, verbose), *report.known, _totals(report.records)]),
+    )
 
 
 def _totals(records: Sequence[Record]) -> str:

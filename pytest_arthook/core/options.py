@@ -89,6 +89,16 @@ class Options(TypedDict, total=False):
             "symbols", Group.BUILD, "A folder of unstripped libraries.", "DIR", is_replayed=True
         ),
     ]
+    sources: Annotated[
+        _Paths,
+        Option(
+            "sources",
+            Group.BUILD,
+            "The build's sources, for the lines around a window: a folder, a jar or a zip.",
+            "PATH",
+            is_replayed=True,
+        ),
+    ]
     mode: Annotated[
         str,
         Option(

@@ -10,6 +10,7 @@ from types import ModuleType
 import pytest
 
 from pytest_arthook.agent.victims import victim_names
+from pytest_arthook.api.excerpts import require_readable_sources
 from pytest_arthook.core import progress
 from pytest_arthook.core.cache import one_run
 from pytest_arthook.core.errors import ArthookError, host_errors
@@ -23,6 +24,7 @@ from pytest_arthook.plugin.java_tests import JavaTests
 from pytest_arthook.plugin.phases import Phases
 from pytest_arthook.plugin.reporting import Reporting
 from pytest_arthook.plugin.settings import options_of, settings_of
+from pytest_arthook.plugin.shortening import Shortening
 from pytest_arthook.plugin.trial import Trial
 from pytest_arthook.results.known import Key
 from pytest_arthook.results.rivals import Rival
@@ -64,6 +66,7 @@ class Run:
             self.reporting = Reporting(config, self.options)
         for plugin in (self, self._distribution, self._cases, self.reporting, Phases(self.trial)):
             config.pluginmanager.register(plugin)
+        config.pluginmanager.register(Shortening(Path(self.options["results"])))
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Run":
@@ -99,6 +102,7 @@ class Run:
         """What is wrong with the options is said before any test runs."""
         self.known  # noqa: B018
         with as_usage_error():
+            require_readable_sources(self.options)
             if wanted := self.options["scenarios"]:
                 scenario_names(self.registry, wanted)
             rivals = rivals_asked(self.options["rivals"], (Rival.GC,))

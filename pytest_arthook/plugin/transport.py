@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_arthook.reports.attachments import with_text_saved
 from pytest_arthook.results.record import Record
 
 
@@ -32,7 +33,9 @@ def attached(report: pytest.TestReport, results_dir: Path | None) -> Record | No
         for path, content in zip(here, files, strict=True):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+        moved = replace(record, attachments=tuple(here))
+        there = record.text_file
+        return with_text_saved(moved, results_dir / there.parent.name) if there else moved
     except OSError as error:
         record.result.notes.append(f"the worker's files could not be saved: {error}")
         return record
-    return replace(record, attachments=tuple(here))

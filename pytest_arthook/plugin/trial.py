@@ -7,6 +7,7 @@ from functools import cached_property
 import pytest
 
 from pytest_arthook.agent.target import Target
+from pytest_arthook.api.excerpts import add_excerpts
 from pytest_arthook.api.recording import attempt, record
 from pytest_arthook.builds.build import Build
 from pytest_arthook.core import clock
@@ -108,6 +109,8 @@ class Trial:
 
     def keep(self, result: Result, expected: Expectation) -> Record:
         results = self.rig.settings.results
+        if result.windows:
+            add_excerpts(result, self.rig, self.slot, self.framework)
         self.record = record(self.subject, result, expected, results, self.started)
         return self.record
 

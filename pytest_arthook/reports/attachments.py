@@ -1,9 +1,10 @@
-"""Saves the tombstone and the log of each failure."""
+"""Saves the text, the tombstone and the log of each failure."""
 
 import re
 import secrets
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pytest_arthook.results.record import Record, Subject
@@ -11,6 +12,7 @@ from pytest_arthook.results.result import Result
 
 # With the rest of it and a file's own name, well inside any file system's limits.
 FOLDER_NAME_LENGTH = 80
+TEXT_FILE = "findings.txt"
 
 
 def new_folder(subject: Subject, results_dir: Path) -> Path:
@@ -29,6 +31,15 @@ def save_logs(result: Result, folder: Path) -> Iterator[Path]:
                 path = folder / f"{name}-{number}.txt"
                 path.write_text(text, encoding="utf-8", errors="replace")
                 yield path
+
+
+def with_text_saved(record: Record, folder: Path) -> Record:
+    """It is no attachment, as every report has the text itself."""
+    if not (record.result.findings or record.result.unanswered):
+        return record
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / TEXT_FILE).write_text(f"{record.text}\n", encoding="utf-8")
+    return replace(record, text_file=folder / TEXT_FILE)
 
 
 def attachment_lines(record: Record) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from pytest_arthook.builds.site import Site
 from pytest_arthook.reports.summary import buckets
 from pytest_arthook.results.art_names import SYMBOLS
+from pytest_arthook.results.excerpts import Excerpt
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.interleaving import rows_of
 from pytest_arthook.results.judge import judge_alone
@@ -68,6 +69,7 @@ def record_json(record: Record) -> Json:
         "build_hash": subject.build_hash,
         "duration_s": round(record.duration_s, 3),
         "text": record.text,
+        "text_file": str(record.text_file) if record.text_file else None,
         "attachments": list(map(str, record.attachments)),
     }
 
@@ -143,7 +145,16 @@ def _finding(finding: Finding) -> Json:
         "missing_names": list(ending.missing_names),
         "replay": finding.replay,
         "window": _window(finding.window) if finding.window else None,
+        "source": _excerpt(finding.excerpt) if finding.excerpt else None,
     }
+
+
+def _excerpt(excerpt: Excerpt) -> Json:
+    lines = [
+        {"line": number, "text": text, "in_window": number in excerpt.marked}
+        for number, text in enumerate(excerpt.texts, excerpt.first_line)
+    ]
+    return {"file": excerpt.file, "line": excerpt.line, "lines": lines, "warning": excerpt.warning}
 
 
 def _window(window: Window) -> Json:

@@ -1,11 +1,12 @@
 """A fault of a build, with all that explains it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pytest_arthook.crashes.demangle import demangle
 from pytest_arthook.crashes.diagnosis import LogFinding
 from pytest_arthook.crashes.stack import format_crash
+from pytest_arthook.results.excerpts import Excerpt
 from pytest_arthook.results.interleaving import side_by_side
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.titles import title_of
@@ -26,6 +27,8 @@ class Finding:
     # False if the build failed before it was put under any strain.
     provoked: bool = True
     notes: tuple[str, ...] = ()
+    # The source around its window.
+    excerpt: Excerpt | None = field(default=None, compare=False)
 
     @property
     def summary(self) -> str:
@@ -35,26 +38,33 @@ class Finding:
     def title(self) -> str:
         return title_of(self.ending, self.provocation, self.window)
 
+    @property
+    def probed_window(self) -> Window | None:
+        """Its window, unless the build opened that itself."""
+        return None if self.window is None or self.window.self_provoked else self.window
+
+    def clues(self) -> list[str]:
+        """Why a framework may have failed to start."""
+        ending = self.ending
+        lines = [f"it logged: {line}" for line in ending.warnings]
+        if ending.missing_names:
+            lines += [_MISSING, *(f"  {demangle(name)}" for name in ending.missing_names)]
+        return lines
+
     def explain(self) -> str:
         ending = self.ending
-        lines = [self.title, self.summary, f"provoked by: {self.provocation}"]
-        if self.window is not None and not self.window.self_provoked:
-            lines += [f"armed probe: {self.window.lead}", "", side_by_side(self.window)]
-            lines += [] if ending.crash or ending.java_stack else [""]
-        if ending.crash is not None:
-            lines += ["", format_crash(ending.crash).rstrip(), ""]
-        if ending.java_stack:
-            lines += ["", ending.java_stack.rstrip(), ""]
-        lines += (f"it logged: {line}" for line in ending.warnings)
-        if ending.missing_names:
-            lines.append(_MISSING)
-            lines += (f"  {demangle(name)}" for name in ending.missing_names)
-        if ending.diagnosis is not None:
-            lines += ending.diagnosis.lines()
-        lines += self.notes
-        if self.replay:
-            lines.append(f"replay: {self.replay}")
-        return "\n".join(lines).rstrip()
+        head = [self.title, self.summary, f"provoked by: {self.provocation}"]
+        shown = []
+        if window := self.probed_window:
+            head.append(f"armed probe: {window.lead}")
+            shown.append(side_by_side(window))
+        shown += ["\n".join(self.excerpt.lines())] if self.excerpt else []
+        shown += [format_crash(ending.crash).rstrip()] if ending.crash else []
+        shown += [ending.java_stack.rstrip()] if ending.java_stack else []
+        tail = [*self.clues(), *(ending.diagnosis.lines() if ending.diagnosis else ()), *self.notes]
+        tail += [f"replay: {self.replay}"] if self.replay else []
+        parts = ["\n".join(head), *shown, "\n".join(tail)]
+        return ("\n\n" if shown else "\n").join(parts).rstrip()
 
 
 def guard_findings(log_findings: Iterable[LogFinding]) -> list[Finding]:

@@ -1,6 +1,6 @@
 """A judged result with what it is about. Every report is made of these."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class Record:
     attachments: tuple[Path, ...] = ()
     # pytest's own account, of a test that failed after or outside its stress.
     failure: str | None = None
+    # Holds its whole text, of which a terminal shows a part.
+    text_file: Path | None = None
 
     @property
     def name(self) -> str:
@@ -70,13 +72,22 @@ class Record:
     def text(self) -> str:
         """All that there is to say."""
         saved = (f"saved: {path}" for path in self.attachments)
-        return printable(self.failure or "\n".join([self._explanation(), *saved]))
+        return printable(self.failure or "\n".join([self.explanation, *saved]))
 
-    def _explanation(self) -> str:
+    @property
+    def explanation(self) -> str:
+        return self.explained_by([*(x.explain() for x in self.result.findings), *self.doubts])
+
+    @property
+    def doubts(self) -> list[str]:
+        result = self.result
+        return [f"{result.trouble or Outcome.INCONCLUSIVE}: {each}" for each in result.doubts]
+
+    def explained_by(self, failures: Sequence[str]) -> str:
+        """With these texts for its findings and doubts."""
         result, judgement = self.result, self.judgement
-        parts = [finding.explain() for finding in result.findings]
-        parts += [f"{result.trouble or Outcome.INCONCLUSIVE}: {each}" for each in result.doubts]
-        parts = [*(parts or [f"{judge_alone(result).outcome}: {judgement.detail}"]), *result.notes]
+        parts = list(failures) or [f"{judge_alone(result).outcome}: {judgement.detail}"]
+        parts += result.notes
         if judgement.reason and self.grade.is_red:
             parts.insert(0, judgement.reason)
         if pair := result.comparison:

@@ -3,6 +3,7 @@
 import re
 
 from pytest_arthook.crashes.frames import JAVA_FRAME
+from pytest_arthook.crashes.model import Frame
 from pytest_arthook.crashes.stack import bare_name
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.places import place
@@ -36,14 +37,18 @@ def title_of(ending: Ending, provocation: str, window: Window | None) -> str:
         return f"{place(window.lead.site)}: {window.rival.noun} here gives {gives}{cause}"
     if ending.outcome is Outcome.BAD_PACKAGE:
         return ending.detail.partition(". ")[0]
-    where = _own_frame(ending)
+    where = own_frame(ending)
     return f"{f'{where}: ' if where else ''}{gives}{cause} from {provocation}"
 
 
-def _own_frame(ending: Ending) -> str | None:
+def is_in_their_library(frame: Frame) -> bool:
+    return bool(_THEIR_LIBRARY.fullmatch(frame.module or ""))
+
+
+def own_frame(ending: Ending) -> str | None:
     crash = ending.crash if ending.outcome is Outcome.CRASHED else None
     for frame in crash.frames if crash else ():
-        if _THEIR_LIBRARY.fullmatch(frame.module or ""):
+        if is_in_their_library(frame):
             library = (frame.module or "").rpartition("/")[2]
             source = f"{frame.file.rpartition('/')[2]}:{frame.line}" if frame.file else library
             return (
