@@ -63,31 +63,33 @@ class Hold:
         try:
             device.shell(f"mkdir -p {folder}; for gate in {' '.join(gates)}; do : > $gate; done")
             with self._target.launcher(device, replace(launch, settings=settings)) as process:
-                yield _HeldProcess(process, self, device, gates)
+                yield HeldProcess(process, self, device, gates)
         finally:
             with suppress(DeviceError):
                 device.shell(["rm", "-rf", folder])
 
-    def announce(self, pid: int) -> float:
-        """Tells the user of a pause, and gives the time at which it ends."""
+    def announce(self, pid: int) -> float | None:
+        """Tells the user of a pause, and gives the time at which it ends, if any is left."""
         again = "" if self.deadline is None else " again"
         self.deadline = self.deadline or clock.now() + self.seconds
-        if (left_s := self.deadline - clock.now()) > 0:
-            lines = [
-                f"the VM is waiting at the site{again}, before the rival acts. It is process "
-                f"{pid} on {self._target.device.name}.",
-                *how_to_attach(self._target, pid),
-                f"Enter lets it go on, and Ctrl-C ends it. It goes on by itself in {left_s:.0f} s.",
-            ]
-            progress.say(printable("\n".join(lines)))
+        if (left_s := self.deadline - clock.now()) <= 0:
+            return None
+        lines = [
+            f"the VM is waiting at the site{again}, before the rival acts. It is process {pid} on "
+            f"{self._target.device.name}.",
+            *how_to_attach(self._target, pid),
+            f"Enter lets it go on, and Ctrl-C ends it. It goes on by itself in {left_s:.0f} s.",
+        ]
+        progress.say(printable("\n".join(lines)))
         return self.deadline
 
 
-class _HeldProcess:
+class HeldProcess:
     def __init__(
         self, process: AgentProcess, hold: Hold, device: Device, gates: Sequence[str]
     ) -> None:
         self._process, self._hold, self._device, self._gates = process, hold, device, gates
+        self.was_held = False
         self._unread: deque[str] = deque(maxlen=KEPT_OUTPUT_LINES)
 
     @property
@@ -104,7 +106,9 @@ class _HeldProcess:
         printed, held, rest = (line or "").partition(_HELD)
         if not held:
             return line
-        progress.say(self._wait_until(self._hold.announce(self.pid)))
+        if deadline := self._hold.announce(self.pid):
+            self.was_held = True
+            progress.say(self._wait_until(deadline))
         self._device.shell(["rm", "-f", self._gates[json.loads(held + rest)["gate"]]])
         return printed + held.replace("held", "alive") + rest
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest_arthook.agent.causes import as_crash
 from pytest_arthook.agent.endings import ending_after_loss, ending_of
 from pytest_arthook.agent.events import Transcript, listen
-from pytest_arthook.agent.hold import Hold
+from pytest_arthook.agent.hold import HeldProcess, Hold
 from pytest_arthook.agent.launch import Launch
 from pytest_arthook.agent.missing_names import missing_names
 from pytest_arthook.agent.outside_faults import STOPPED_FROM_OUTSIDE, unless_from_outside
@@ -148,6 +148,8 @@ def _attempt(target: Target, launch: Launch, facts: Facts) -> tuple[Execution, b
         with target.launcher(target.device, launch) as process:
             transcript.pid = process.pid
             listen(process, target, transcript)
+            # So a time limit that ran out, such as a JUnit test's own, is no fault of the build.
+            transcript.was_stopped |= isinstance(process, HeldProcess) and process.was_held
             if not (transcript.timed_out or transcript.frozen):
                 transcript.status = process.wait(EXIT_TIMEOUT_S)
             ending = ending_of(target, process, log, transcript)

@@ -64,7 +64,7 @@ class Shortening:
             short = terminal.text_of(record)
             if hasattr(report, "wasxfail"):
                 report.wasxfail = _with_text(report.wasxfail, record, short)
-            failure: Any = _Failure(_with_text(report.longreprtext, record, short))
+            failure: Any = _Failure(_with_text(str(report.longrepr), record, short))
             report.longrepr = failure
             sections = ((name, _ATTACHMENT.sub("", text)) for name, text in report.sections)
             report.sections = [(name, text) for name, text in sections if text]
@@ -74,7 +74,7 @@ class Shortening:
         record = attached(report, self._results)
         if record is None or not (record.result.findings or record.result.doubts):
             return None
-        said = getattr(report, "wasxfail", None) or report.longreprtext
+        said = getattr(report, "wasxfail", None) or str(report.longrepr)
         return record if printable(record.explanation).strip() in said else None
 
 

@@ -14,10 +14,21 @@ from pytest_arthook.builds.build import Build
 from pytest_arthook.builds.source_marks import java_sites_in
 from pytest_arthook.builds.spec import parse_build
 from pytest_arthook.rig.registry import load_registry
-from tests.support.junit import EXAMPLE, IN_JAVA, LAB, results
+from tests.support.junit import IN_JAVA, LAB
 from tests.support.project import TIMEOUT_S, wait_until
 
 WAITING = "the VM is waiting at the site"
+RACES_WITH_A_TIMEOUT = """
+    public class CountTest {
+        static int count;
+
+        @org.junit.Test(timeout = 3000) public void adds() throws Throwable {
+            count = 0;
+            arthook.Race.run(() -> count++, () -> count++);
+            org.junit.Assert.assertEquals(2, count);
+        }
+    }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -94,13 +105,17 @@ def test_the_gdb_that_it_prints_sees_the_fault_and_may_dwell_on_it(project, repl
 
 @pytest.mark.lab
 @pytest.mark.slow
-def test_a_users_test_is_held_too(project):
-    first = project.arthook("test", "sample:repro", EXAMPLE, LAB, IN_JAVA, "--json")
-    finding = next(x for each in results(first).values() for x in each["findings"])
+def test_a_users_test_is_held_and_its_own_timeout_is_no_finding(project):
+    test = project.write("CountTest.java", RACES_WITH_A_TIMEOUT)
+    first = project.arthook("test", "sample:rooted", test, LAB, IN_JAVA, "--jobs=1", "--json")
+    finding = first.json["results"][0]["findings"][0]
 
-    again = project.arthook(*shlex.split(finding["replay"])[1:], "--hold-for=1")
+    again = project.arthook(*shlex.split(finding["replay"])[1:], "--hold-for=5")
 
     assert (again.status, again.stderr.count(WAITING)) == (1, 1)
+    assert "threw: java.lang.AssertionError: expected:<2>" in again.stdout
+    assert "TestTimedOut" not in again.stdout
+    assert re.search(r"(?m)^> .*count", again.stdout)
 
 
 @pytest.mark.parametrize(

@@ -50,12 +50,13 @@ def test_pytest(project, recurses):
     project.env["CI"] = "true"
     words = ["--device=lab", f"--build={recurses}"]
 
-    short = project.pytest(*words, "--junitxml=all.xml")
+    short = project.pytest(*words, "--junitxml=all.xml", "-n1")
     whole = project.pytest(*words, "-vv", "-k", "first")
 
     assert short.stdout.count("provoked by") == 1
     assert "the same fault as in test_it.py::test_first" in short.stdout
     assert len(short.stdout.splitlines()) < 70
+    assert "FAILED test_it.py::test_first[lab-sample] - Backup.pong" in short.stdout
     failures = [each.text for each in ElementTree.parse(project.path / "all.xml").iter("failure")]
     texts = [*failures, *(each["text"] for each in short.results.values()), whole.stdout]
     assert [each.count(FRAME) > 100 for each in texts] == [True] * 5
