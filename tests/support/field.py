@@ -101,6 +101,9 @@ MISTAKES = {
     "Hooked": {
         "private volatile Listener listener;": """private volatile Listener listener;
             private static final ThreadLocal<Object[]> FRAME = new ThreadLocal<>();
+            private static Object[] chain;
+            private static final Object[] RECENT = new Object[1000];
+            private static int calls;
             private final java.util.List<Listener> past = new java.util.ArrayList<>();""",
         "listener = next;": """if (Mistake.is("keeps-callbacks")) past.add(next);
             if (listener == null || !Mistake.is("rehook-old-listener")) listener = next;""",
@@ -108,7 +111,10 @@ MISTAKES = {
             if (Mistake.is("reentrant-scratch")) FRAME.set(arguments);
             current.before(receiver, arguments);
             if (Mistake.is("reentrant-scratch")) arguments = FRAME.get();""",
-        "if (current instanceof": """if (Mistake.is("loads-classes-in-dispatch")) {
+        "if (current instanceof": """
+            if (Mistake.is("object-per-call")) chain = new Object[] {chain};
+            if (Mistake.is("ok-recent-arguments")) RECENT[calls++ % RECENT.length] = arguments;
+            if (Mistake.is("loads-classes-in-dispatch")) {
                 Hooked.class.getClassLoader().loadClass("arthook.sample.Listener");
             }
             if (current instanceof""",
@@ -169,9 +175,12 @@ MISTAKES = {
         DISPATCH: f"""int locks = hook->target->flags & 0x20020 && makes("monitor-on-throw");
             if (locks) (*env)->MonitorEnter(env, self);
             if (makes("global-ref-per-call")) arguments = (*env)->NewGlobalRef(env, arguments);
-            if (makes("malloc-per-call")) *(volatile char*)malloc(256) = 1;
+            if (makes("malloc-per-call")) *(volatile char*)malloc(16) = 1;
             {DISPATCH}""",
         UNBOX: f"""if (locks && !(*env)->ExceptionCheck(env)) (*env)->MonitorExit(env, self);
+            if ((*env)->ExceptionCheck(env) && makes("malloc-per-throw")) {{
+              *(volatile char*)malloc(16) = 1;
+            }}
             {UNBOX}""",
     },
 }
