@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    generated,
     growth,
     jobs,
     labs,
@@ -36,6 +37,7 @@ PARTS = {
             jobs.two_labs,
             jobs.counts,
             labs.boot_image,
+            generated.generated_cases,
             released.sample_check,
             released.lsplant_check,
             released.deadlock,

@@ -58,7 +58,10 @@ public final class LSPlantAdapter extends AroundAdapter {
         Reflection.expectDone(Reflection.call(deoptimize, null, method), "deoptimise " + method);
     }
 
-    /** Its manual rules out UNHOOKS_DURING_A_CALL and HOOKS_ATOMICALLY. */
+    /**
+     * Its manual rules out UNHOOKS_DURING_A_CALL and HOOKS_ATOMICALLY. It has the callback call the
+     * original by reflection, as Xposed does, which rules out ORIGINAL_SEES_ITS_CALLER.
+     */
     @Override
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.SECOND_HOOK_IS_REFUSED,

@@ -72,7 +72,7 @@ public final class PineAdapter implements Adapter {
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_IS_DROPPED, Promise.SECOND_HOOK_STACKS, Promise.UNHOOKS_DURING_A_CALL,
                 Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE,
-                Promise.HOOKS_ATOMICALLY);
+                Promise.HOOKS_ATOMICALLY, Promise.ORIGINAL_SEES_ITS_CALLER);
     }
 
     /** Up to 0.2.3 there is one overload for each kind of member, and none for Member. */

@@ -8,6 +8,8 @@ import arthook.Unsupported;
 import arthook.sample.Hooks;
 import arthook.sample.Listener;
 import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.EnumSet;
 import java.util.Map;
@@ -24,6 +26,12 @@ public final class SampleAdapter implements Adapter {
     public Hook hook(Member target, Callback callback) throws Exception {
         if (Proxy.isProxyClass(target.getDeclaringClass())) {
             throw new Unsupported("the samples do not hook proxy methods");
+        }
+        if (target.getDeclaringClass().isInterface() && !Modifier.isStatic(target.getModifiers())) {
+            throw new Unsupported("the samples do not hook default methods, of which ART gives each class a copy");
+        }
+        if (target.getDeclaringClass() == String.class && !(target instanceof Method)) {
+            throw new Unsupported("the samples do not hook constructors of String, which ART never calls");
         }
         Hooks.hook(target, new Listener() {
             @Override

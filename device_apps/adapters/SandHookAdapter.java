@@ -31,6 +31,6 @@ public final class SandHookAdapter extends AroundAdapter {
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.SECOND_HOOK_IS_REFUSED,
                 Promise.FOLLOWS_REGISTER_NATIVES, Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE,
-                Promise.HOOKS_ATOMICALLY);
+                Promise.HOOKS_ATOMICALLY, Promise.ORIGINAL_SEES_ITS_CALLER);
     }
 }

@@ -75,6 +75,7 @@ public final class XposedAdapter implements Adapter {
         Reflection.expectDone(Reflection.call(deoptimize, null, method), "deoptimise " + method);
     }
 
+    /** Xposed's makers declined ORIGINAL_SEES_ITS_CALLER. */
     @Override
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_IS_DROPPED, Promise.SECOND_HOOK_STACKS, Promise.UNHOOKS_DURING_A_CALL,

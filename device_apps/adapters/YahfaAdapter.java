@@ -29,6 +29,6 @@ public final class YahfaAdapter extends AroundAdapter {
     @Override
     public Set<Promise> promises() {
         return EnumSet.of(Promise.CALLBACK_THROW_REACHES_CALLER, Promise.FOLLOWS_REGISTER_NATIVES,
-                Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE);
+                Promise.HOOKS_CORE_INTERNALS, Promise.WORKS_WHEN_DEBUGGABLE, Promise.ORIGINAL_SEES_ITS_CALLER);
     }
 }

@@ -55,6 +55,17 @@ abstract class Cases implements Scenario {
         return recorder;
     }
 
+    /** For a hook that a framework may refuse, by any exception. One that it accepts must run. */
+    final boolean isAccepted(Context.Case hooking) throws Throwable {
+        try {
+            hooking.run();
+            return true;
+        } catch (Exception refusal) {
+            context.evidence("refusal", refusal.getMessage());
+            return false;
+        }
+    }
+
     static Callback adding(int amount) {
         return new Passive() {
             @Override

@@ -2,6 +2,8 @@ package arthook.scenarios;
 
 import arthook.Fault;
 import arthook.Heap;
+import arthook.Loaders;
+import arthook.Promise;
 import arthook.Recorder;
 import arthook.Unsupported;
 import java.lang.reflect.InvocationTargetException;
@@ -12,6 +14,17 @@ import java.util.StringTokenizer;
 
 /** Methods of the boot class path, which is compiled into the boot image where there is one. */
 public final class CoreLibrary extends Cases {
+    public static final class Caller {
+        /** Null if it is not found. */
+        public static Class<?> lookUp(String name) {
+            try {
+                return Class.forName(name);
+            } catch (ClassNotFoundException missing) {
+                return null;
+            }
+        }
+    }
+
     @Override
     void cases() {
         add("static", () -> {
@@ -35,6 +48,30 @@ public final class CoreLibrary extends Cases {
         add("a method of String", () -> expectHooked(
                 String.class.getMethod("offsetByCodePoints", int.class, int.class), () -> "abc".offsetByCodePoints(0, 2), 2));
         add("a native method that throws", this::nativeThatThrows);
+        add("a constructor of String", this::stringConstructor);
+        add("a caller-sensitive method", this::callerSensitive);
+    }
+
+    /** ART calls a method of StringFactory in its place. */
+    private void stringConstructor() throws Throwable {
+        Recorder recorder = new Recorder();
+        boolean isHooked = isAccepted(() -> context.hook(String.class.getConstructor(int[].class, int.class, int.class), recorder));
+        Recorder.expect("the result", new String(new int[] {'a', 'b', 'c'}, 0, 2), "ab");
+        if (isHooked && recorder.arguments == null) throw Fault.hookMissed("the hook was accepted, and does not run");
+    }
+
+    /** Class.forName looks in its caller's class loader. This caller has one of its own, as a module's host app does. */
+    private void callerSensitive() throws Throwable {
+        context.require(Promise.ORIGINAL_SEES_ITS_CALLER);
+        Class<?> wanted = Loaders.again(Caller.class, null, Object.class.getClassLoader()).loadClass(Caller.class.getName());
+        Method lookUp = wanted.getMethod("lookUp", String.class);
+        Recorder.expect("the class, with no hook", lookUp.invoke(null, wanted.getName()), wanted);
+        Recorder recorder = new Recorder();
+        boolean isHooked = isAccepted(() -> context.hook(Class.class.getMethod("forName", String.class), recorder));
+        if (lookUp.invoke(null, wanted.getName()) != wanted) {
+            throw Fault.wrongValue("the original of Class.forName saw another caller, and did not find that caller's class");
+        }
+        if (isHooked && recorder.arguments == null) throw Fault.hookMissed("the hook was accepted, and does not run");
     }
 
     /** Making the exception walks the stack past the original's compiled JNI stub. */

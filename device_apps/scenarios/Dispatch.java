@@ -5,8 +5,12 @@ import static arthook.Recorder.expect;
 import arthook.Fault;
 import arthook.Promise;
 import arthook.Recorder;
+import arthook.Reflection;
 import arthook.Trap;
+import arthook.Unsupported;
 import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Comparator;
 
 /** A hook is on one body: it runs by whatever way that body is reached, and for no other. */
 public final class Dispatch extends Cases {
@@ -109,8 +113,26 @@ public final class Dispatch extends Cases {
             expect("the subclass's result", later.forLater(), "later of base");
             recorder.expectCalls(3, 3);
         });
+        add("an interface's default method", this::defaultMethod);
         add("a native method registered after its hook", this::boundLate);
         add("a class initialised after its hook", this::initialisedLate);
+    }
+
+    /** ART gives each class that inherits one a copy of it. */
+    private void defaultMethod() throws Throwable {
+        if (Reflection.find("java.util.function.Function") == null) throw new Unsupported("there are none before Android 7");
+        Comparator<String> early = new DefaultMethods.Early();
+        early.reversed();
+        Recorder recorder = new Recorder();
+        boolean isHooked = isAccepted(() -> context.hook(Comparator.class.getMethod("reversed"), recorder));
+        @SuppressWarnings("unchecked")
+        Comparator<String> late = (Comparator<String>) Class.forName(DefaultMethods.class.getName() + "$Late").getConstructor().newInstance();
+        for (Comparator<String> each : Arrays.asList(early, late)) {
+            expect("the result", each.reversed().compare("", ""), each.compare("", ""));
+            if (isHooked && recorder.receiver != each) {
+                throw Fault.hookMissed("the hook was accepted, and does not run for a class loaded " + (each == early ? "before" : "after") + " it");
+            }
+        }
     }
 
     private void boundLate() throws Throwable {

@@ -11,7 +11,13 @@ from pytest_arthook.builds.adapters import CHOICE, NoAdapter, choose_adapter
 from pytest_arthook.builds.archives import content_hash, unpack
 from pytest_arthook.builds.dex_parts import DexParts
 from pytest_arthook.builds.instrumenter import instrument, instrumenter_key, read_sites
-from pytest_arthook.builds.programs import agent_program, compile_texts, java_class_name
+from pytest_arthook.builds.programs import (
+    Program,
+    agent_program,
+    compile_texts,
+    java_class_name,
+    program_of,
+)
 from pytest_arthook.builds.samples import sample_aar
 from pytest_arthook.builds.site import Site
 from pytest_arthook.builds.spec import BuildSpec, Part
@@ -70,6 +76,7 @@ class Build:
             self._driver = choose_adapter(registry, spec, self.names)
         except NoAdapter as error:
             self._driver = str(error)
+        self._recognised = self._driver
 
     def __repr__(self) -> str:
         return f"<Build {self.id}>"
@@ -96,6 +103,13 @@ class Build:
         bare = copy(self)
         bare._driver = f"{self.id} runs with no adapter here"
         return bare
+
+    def adapter_program(self) -> Program:
+        """Its adapter alone, for a test that names it. It outlasts `without_adapter`."""
+        if isinstance(self._recognised, str):
+            raise NoAdapter(self._recognised)
+        adapter, java = self._recognised
+        return program_of([(adapter.source.name, java)], self.classes)
 
     def observed(self) -> "Build":
         """It reports what a user's code hooks, and what becomes of the callbacks."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from pytest_arthook.builds import generated
 from pytest_arthook.builds.archives import classes_in
 from pytest_arthook.builds.build import Build
 from pytest_arthook.builds.programs import Program, agent_program, compile_texts, read_source
@@ -54,7 +55,7 @@ def compile_tests(paths: Sequence[Path], build: Build) -> UsersProgram:
         if texts:
             progress.say(f"compiling the tests against {build.id}")
             write_jar(out / "given.jar", own)
-            needs = [agent_program().classes, junit.classes, build.classes]
+            needs = [agent_program().classes, *(x.classes for x in ours), build.classes]
             needs += [out / "given.jar", out / "libraries.jar"]
             compile_texts(texts, out / "compiled.jar", needs)
             own |= read_jar(out / "compiled.jar")
@@ -63,13 +64,17 @@ def compile_tests(paths: Sequence[Path], build: Build) -> UsersProgram:
             raise no_tests(paths)
         write_jar(out / "classes.jar", {**own, _CLASS_LIST: "\n".join(listed).encode()})
 
-    files, junit = _files_in(paths), junit_program()
+    files = _files_in(paths)
     texts = [(each.name, read_source(each)) for each in files if each.suffix == ".java"]
     compiled = [each for each in files if each.suffix != ".java"]
     words = (word for pair in texts for word in pair)
-    key = digest(LAYOUT_VERSION, junit.folder.name, build.folder.name, *words, *compiled)
-    folder = cached("tests", key, make)
-    return UsersProgram(folder / "classes.jar", (junit, *_libraries(folder, build)))
+    is_generated = any(f"import {generated.PACKAGE}." in text for _, text in texts)
+    ours = [junit_program()]
+    ours += [generated.steps_program(), build.adapter_program()] if is_generated else []
+    names = [*(each.folder.name for each in ours), build.folder.name]
+    folder = cached("tests", digest(LAYOUT_VERSION, *names, *words, *compiled), make)
+    needs = (*ours, *_libraries(folder, build))
+    return UsersProgram(folder / "classes.jar", needs, is_generated=is_generated)
 
 
 def class_names(program: UsersProgram) -> list[str]:

@@ -72,14 +72,20 @@ def _agent_key() -> str:
 
 def compile_program(sources: Sequence[Path], against: Path | None = None) -> Program:
     """`against` is the class jar of a build."""
+    texts = [(source.name, read_source(source)) for source in sources]
+    return program_of(texts, against, is_ours=all(x.is_relative_to(device_app()) for x in sources))
+
+
+def program_of(
+    texts: Sequence[tuple[str, str]], against: Path | None = None, *, is_ours: bool = False
+) -> Program:
+    """Each is a file's name and its Java."""
 
     def make(out: Path) -> None:
         classpath = [agent_program().classes, *([against] if against else [])]
-        is_ours = all(source.is_relative_to(device_app()) for source in sources)
         compile_texts(texts, out / "classes.jar", classpath, is_ours=is_ours)
         _dex(out / "classes.jar", out, classpath)
 
-    texts = [(source.name, read_source(source)) for source in sources]
     needs = (agent_program().folder.name, against.parent.name if against else "")
     return Program(
         cached("programs", digest(*needs, *(word for pair in texts for word in pair)), make)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pytest_arthook.builds.build import Build, Probes
+from pytest_arthook.builds.generated import dex_with_default_methods
 from pytest_arthook.builds.instrumenter import instrument, instrumenter_key, read_sites
 from pytest_arthook.builds.programs import Program, agent_program
 from pytest_arthook.builds.site import Site
@@ -25,6 +26,8 @@ class UsersProgram:
     needs: tuple[Program, ...] = ()
     # Its calls of System.exit end a round, and not the process.
     is_main: bool = False
+    # The scenario `generated` printed it.
+    is_generated: bool = False
 
     @cached_property
     def has_races(self) -> bool:
@@ -39,7 +42,8 @@ class UsersProgram:
                 classes, wanted = out / "probed.jar", [*probes.words, "users"]
                 instrument(self.classes, classes, out / "sites.tsv", wanted, first_id)
             needs = [agent_program().classes, build.classes, *(x.classes for x in self.needs)]
-            jvm.dex_jar([classes], out / "program.jar", needs)
+            dex = dex_with_default_methods if self.is_generated else jvm.dex_jar
+            dex([classes], out / "program.jar", needs)
             shutil.copy(out / "program.jar", out / _AS_LIBRARY)
 
         first_id = first_site_after(build, probes)

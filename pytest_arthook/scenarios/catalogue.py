@@ -15,6 +15,7 @@ from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result
 from pytest_arthook.scenarios.aot import run_on_aot_code
 from pytest_arthook.scenarios.debuggable import run_debuggable
 from pytest_arthook.scenarios.filler import filler_source
+from pytest_arthook.scenarios.generated.scenario import GENERATED, run_generated
 from pytest_arthook.scenarios.interleavings import interleave_everything
 from pytest_arthook.scenarios.java import run_scenario
 from pytest_arthook.scenarios.moving_gc import GoesOn, stress_everything
@@ -22,6 +23,7 @@ from pytest_arthook.scenarios.packaging import PACKAGING, check_packaging
 from pytest_arthook.scenarios.shapes import shapes_source
 from pytest_arthook.scenarios.soak import many_methods_source
 from pytest_arthook.scenarios.stripped_art import STRIPPED_ART, run_on_stripped_art
+from pytest_arthook.scenarios.two_frameworks import run_with_two_copies
 
 
 @dataclass(frozen=True)
@@ -69,11 +71,13 @@ _BUILT_IN: dict[str, _Entry] = {
     "callbacks": _java("Callbacks"),
     "unhooking": _java("Unhooking"),
     "several-hooks": _java("SeveralHooks"),
+    "two-frameworks": _java("TwoFrameworks", run=run_with_two_copies),
     "replacing": _java("Replacing"),
     "throws": _java("Throws"),
     "dispatch": _java("Dispatch"),
     "lifetime": _java("Lifetime"),
     "soak": _java("Soak"),
+    GENERATED: lambda asked: run_generated(asked.target()),
     "core-library": _java("CoreLibrary"),
     "core-internals": _java("CoreInternals"),
     "deoptimising": _java("Deoptimising"),

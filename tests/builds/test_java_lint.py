@@ -37,7 +37,7 @@ def lint(out, sources, classpath, options=("--release", "8")):
 
 
 def test_the_agent_and_what_runs_on_it(tmp_path):
-    folders = [*map(device_app, ("agent", "victims", "scenarios", "host", "junit"))]
+    folders = [*map(device_app, ("agent", "victims", "scenarios", "generated", "host", "junit"))]
     sources = java_in(*folders, shapes_source().parent, ROOT / "examples", ROOT / "benchmarks")
     sources += java_in(ROOT / "tests/users_code")
     sample = unpack([framework("rooted")]) / "classes.jar"

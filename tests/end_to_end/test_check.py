@@ -90,7 +90,7 @@ def test_rooted_passes_through_pytest(project):
     )
 
     assert run.status == 0, run
-    assert "18 passed, 7 skipped" in run.stdout
+    assert "20 passed, 7 skipped" in run.stdout
     assert run.results["test_scenario[hot-calls-lab-rooted]"]["detail"] == "this runtime has no JIT"
 
 

@@ -15,6 +15,8 @@ SEEDED = {
     "stub-pool": ("sample", "soak", "many hooks"),
     "weak-registry": ("sample", "lifetime", "static"),
     "malloc-per-call": ("sample", "soak", "many calls"),
+    "malloc-per-throw": ("sample", "soak", "many throws"),
+    "object-per-call": ("sample", "soak", "many calls"),
     "page-per-cycle": ("sample", "soak", "many cycles"),
     "keeps-callbacks": ("sample", "soak", "many cycles"),
     "null-is-no-answer": ("pine", "replacing", "a null result"),
@@ -26,6 +28,9 @@ SEEDED = {
     "proxy-as-ordinary": ("pine", "method-kinds", "proxy that returns an object"),
     "stale-jni-entry": ("pine", "dispatch", "a native method registered after its hook"),
     "initialises-class": ("lsplant", "dispatch", "a class initialised after its hook"),
+    "accepts-default-methods": ("pine", "dispatch", "an interface's default method"),
+    "accepts-string-constructors": ("pine", "core-library", "a constructor of String"),
+    "accepts-caller-sensitive": ("pine", "core-library", "a caller-sensitive method"),
     "boxes-with-value-of": ("pine", "core-internals", "Integer.valueOf"),
     "deoptimised-hook-is-lost": (
         "pine",
@@ -101,8 +106,13 @@ OF_AN_ADAPTER = ("shapes", "unhooking", "several-hooks", "replacing", "deoptimis
 SOUND = [("pine", each) for each in SCENARIOS] + [
     (adapter, each) for adapter in ADAPTERS[1:] for each in OF_AN_ADAPTER
 ]
-SOUND += [("lsplant", "dispatch"), ("sample", "throws")]
+SOUND += [("lsplant", "dispatch"), ("sample", "throws"), ("sample", "two-frameworks")]
 QUICK = [*list(SEEDED)[:7], "unhook-takes-all", "null-is-no-answer", "initialises-class"]
+QUICK += [each for each in SEEDED if each.startswith("accepts-")]
+# The stand-in promises that hooks stack, but like the sample it knows nothing of another copy's.
+TWO_COPIES = ("pine", "none", "two-frameworks")
+SOUND_AND_SLOW = [("sample", "ok-recent-arguments", "soak")]
+SOUND_AND_SLOW += [(each, "none", "generated") for each in ("pine", "lsplant")]
 
 
 def runs_of(table, names):
@@ -119,12 +129,14 @@ def failed_cases(results, table, name):
 @pytest.fixture(scope="module")
 def quick(tmp_path_factory):
     sound = [(adapter, "none", scenario) for adapter, scenario in SOUND]
-    return run_each(tmp_path_factory.mktemp("quick"), "lab", sound + runs_of(SEEDED, QUICK))
+    runs = [*sound, *runs_of(SEEDED, QUICK), TWO_COPIES]
+    return run_each(tmp_path_factory.mktemp("quick"), "lab", runs)
 
 
 @pytest.fixture(scope="module")
 def the_rest(tmp_path_factory):
     runs = runs_of(SEEDED, sorted(SEEDED.keys() - QUICK)) + runs_of(MENDED, MENDED)
+    runs += SOUND_AND_SLOW
     return run_each(tmp_path_factory.mktemp("rest"), "lab", runs)
 
 
@@ -151,11 +163,23 @@ def test_a_seeded_mistake(quick, name):
     assert SEEDED[name][2] in failed_cases(quick, SEEDED, name)
 
 
+@pytest.mark.xdist_group("quick")
+def test_a_second_copy_that_ends_the_firsts_hook(quick):
+    assert [each["method"] for each in quick[TWO_COPIES]["findings"]] == ["both hook one method"]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(SEEDED.keys() - QUICK))
 @pytest.mark.xdist_group("the_rest")
 def test_another_seeded_mistake(the_rest, name):
     assert SEEDED[name][2] in failed_cases(the_rest, SEEDED, name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("run", SOUND_AND_SLOW, ids="-".join)
+@pytest.mark.xdist_group("the_rest")
+def test_another_sound_framework(the_rest, run):
+    assert the_rest[run]["outcome"] == "passed", the_rest[run]["text"]
 
 
 @pytest.mark.slow

@@ -13,6 +13,8 @@ public final class Agent {
     /** The host app's, or null outside an app. Its type is one that a lab may lack. */
     public static volatile Object instrumentation;
 
+    static OutputStream host;
+
     private Agent() {}
 
     public static void main(String[] arguments) {
@@ -21,6 +23,7 @@ public final class Agent {
 
     /** Never returns. Each write to {@code host} is one whole event. */
     public static void run(String[] arguments, OutputStream host) {
+        Agent.host = host;
         Event.sendTo(arthook.engine.Hold.around(host, arguments));
         // Android's own handler reports to the log and then dies by SIGKILL, like any outside kill.
         Thread.setDefaultUncaughtExceptionHandler(

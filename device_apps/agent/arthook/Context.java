@@ -27,19 +27,23 @@ public final class Context {
         Bystanders.noteThoseSoFar();
         if (!hooks()) return;
         if (has("keeps_logging")) System.setProperty("arthook.keeps-logging", "true");
+        try {
+            adapter = (Adapter) Agent.instantiate(text("adapter"));
+            adapter.start(adapterOptions());
+        } catch (Throwable thrown) {
+            throw Fault.failedToStart(thrown);
+        }
+        progress();
+    }
+
+    Map<String, String> adapterOptions() {
         Map<String, String> options = new HashMap<>();
         for (String key : settings.keySet()) {
             if (key.startsWith(ADAPTER_OPTION)) {
                 options.put(key.substring(ADAPTER_OPTION.length()), settings.get(key));
             }
         }
-        try {
-            adapter = (Adapter) Agent.instantiate(text("adapter"));
-            adapter.start(options);
-        } catch (Throwable thrown) {
-            throw Fault.failedToStart(thrown);
-        }
-        progress();
+        return options;
     }
 
     /** False in a control run, which gives the same provocation with no framework. */
@@ -80,7 +84,7 @@ public final class Context {
         if (!promises(promise)) throw new Unsupported("the adapter does not promise " + promise);
     }
 
-    private Adapter adapter() {
+    public Adapter adapter() {
         if (!hooks()) throw new Unsupported("a control run has no framework");
         return adapter;
     }

@@ -26,4 +26,6 @@ public enum Promise {
     WORKS_WHEN_DEBUGGABLE,
     /** Two threads may hook or unhook the same method at the same time. */
     HOOKS_ATOMICALLY,
+    /** The original of a method that asks who called it, such as Class.forName, still sees that caller. */
+    ORIGINAL_SEES_ITS_CALLER,
 }

@@ -42,6 +42,12 @@ public final class Field {
     }
 
     public static void hook(Member target, Body body) {
+        boolean isDefault = target.getDeclaringClass().isInterface() && !Modifier.isStatic(target.getModifiers());
+        if (isDefault && !Mistake.is("accepts-default-methods")) throw new IllegalArgumentException("a default method");
+        boolean makesString = target.getDeclaringClass() == String.class && !(target instanceof Method);
+        if (makesString && !Mistake.is("accepts-string-constructors")) throw new IllegalArgumentException("ART never calls it");
+        boolean asksForCaller = target.getDeclaringClass() == Class.class && target.getName().equals("forName");
+        if (asksForCaller && !Mistake.is("accepts-caller-sensitive")) throw new IllegalArgumentException("it would see another caller");
         try {
             Hooks.hook(target, new Around(body));
         } catch (ClassNotFoundException error) {

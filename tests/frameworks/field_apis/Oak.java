@@ -83,7 +83,7 @@ public final class Oak {
         while (begun < callbacks.length && !frame.isAnswered) {
             try {
                 callbacks[begun++].beforeCall(frame);
-            } catch (RuntimeException dropped) {
+            } catch (RuntimeException | Error dropped) {
                 frame.isAnswered = Mistake.is("throw-skips-original");
             }
             if (Mistake.is("first-callback-only")) break;
@@ -98,7 +98,7 @@ public final class Oak {
         while (begun > 0) {
             try {
                 callbacks[--begun].afterCall(frame);
-            } catch (RuntimeException dropped) {
+            } catch (RuntimeException | Error dropped) {
                 if (Mistake.is("callback-throw-escapes")) throw dropped;
             }
         }

@@ -55,6 +55,8 @@ public abstract class AroundAdapter implements Adapter {
     private static String nameOf(Member target) {
         Class<?>[] parameters = target instanceof Method
                 ? ((Method) target).getParameterTypes() : ((Constructor<?>) target).getParameterTypes();
-        return System.identityHashCode(target.getDeclaringClass()) + target.getName() + Arrays.toString(parameters);
+        // A bridge differs from its method in the result alone.
+        Class<?> result = target instanceof Method ? ((Method) target).getReturnType() : null;
+        return System.identityHashCode(target.getDeclaringClass()) + target.getName() + Arrays.toString(parameters) + result;
     }
 }
