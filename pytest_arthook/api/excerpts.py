@@ -22,8 +22,7 @@ from pytest_arthook.builds.source_marks import (
 from pytest_arthook.builds.spec import Part
 from pytest_arthook.core.errors import ArthookError
 from pytest_arthook.core.options import AllOptions, paths_of
-from pytest_arthook.crashes.declarations import declarations
-from pytest_arthook.crashes.symbols import build_id
+from pytest_arthook.crashes.symbols import build_id, declarations
 from pytest_arthook.results.excerpts import Excerpt
 from pytest_arthook.results.result import Result
 from pytest_arthook.results.windows import Window

@@ -1,4 +1,4 @@
-"""Looks addresses up in a library's DWARF: the source line, and the calls inlined there."""
+"""Looks addresses up in a library's DWARF: the source line, the calls inlined, the names near."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -30,6 +30,29 @@ def sources_at(elf: Any, pcs: set[int]) -> Iterator[tuple[int, dict[str, Any]]]:
                 yield pc, _place(unit, program, state, pc)
         if not left:
             return
+
+
+def declarations_near(elf: Any, pc: int, file: str) -> set[tuple[int, str]]:
+    """Each line and name that is declared in the file of this name which `pc` was compiled from."""
+    dwarf = elf.get_dwarf_info()
+    for unit in dwarf.iter_CUs():
+        if any(0 < low <= pc < high for low, high in _ranges(unit.get_top_DIE())):
+            return _declared_in(unit, dwarf.line_program_for_CU(unit), file)
+    return set()
+
+
+def _declared_in(unit: Any, program: Any, file: str) -> set[tuple[int, str]]:
+    by_number: dict[int, set[tuple[int, str]]] = {}
+    for entry in unit.iter_DIEs():
+        number, line, name = (
+            _value(entry, f"DW_AT_{x}") for x in ("decl_file", "decl_line", "name")
+        )
+        if number is not None and line and name and _file(program, number) == file:
+            plain = name.decode(errors="replace").partition("<")[0]
+            if plain.isidentifier():
+                by_number.setdefault(number, set()).add((line, plain))
+    # Two headers can have one name.
+    return by_number.popitem()[1] if len(by_number) == 1 else set()
 
 
 def _place(unit: Any, program: Any, state: Any, pc: int) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pytest_arthook.core.errors import UsageError
-from pytest_arthook.crashes.dwarf import sources_at
+from pytest_arthook.crashes.dwarf import declarations_near, sources_at
 from pytest_arthook.crashes.model import Crash, Frame
 
 _LIBRARY_NAME = re.compile(r"\.so(\.(\d+|dbg|debug|sym))*$")
@@ -89,6 +89,13 @@ def build_id(path: Path) -> str:
     # On a damaged file, pyelftools raises errors of almost any type.
     except Exception:
         return ""
+
+
+def declarations(library: Path, pc: int, file: str) -> set[tuple[int, str]]:
+    """There are none if the library is stripped or damaged."""
+    with suppress(Exception), library.open("rb") as stream:
+        return declarations_near(_open_elf(stream), pc, file)
+    return set()
 
 
 def _functions_at(elf: Any, pcs: set[int]) -> Iterator[tuple[int, dict[str, Any]]]:

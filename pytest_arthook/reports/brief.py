@@ -19,8 +19,8 @@ FEW_STACK_LINES, MAX_STACK_LINES = 6, 14
 SOURCE_LINES_AROUND = 2
 
 
-def brief(fault: Fault, wanted: int = MAX_LINES) -> list[str]:
-    """What it must say can take more than `wanted` lines, but never more than `MAX_LINES`."""
+def brief(fault: Fault, wanted: int, note_lines: int) -> list[str]:
+    """What it must say and its notes can take over `wanted` lines, but never over `MAX_LINES`."""
     finding = fault[0].finding
     window, diagnosis = finding.probed_window, finding.ending.diagnosis
     head = [finding.title, *first_lines(folded(finding.summary), MAX_DETAIL_LINES)]
@@ -31,7 +31,7 @@ def brief(fault: Fault, wanted: int = MAX_LINES) -> list[str]:
     cause += (" ".join(each.split()) for each in (diagnosis.lines() if diagnosis else ()))
     tail = _elsewhere(fault) + ([f"replay: {finding.replay}"] if finding.replay else [])
     tail = "\n".join(tail).splitlines()[:MAX_DETAIL_LINES]
-    notes = _notes(finding.notes, MAX_LINES - len(head + cause + tail))
+    notes = _notes(finding.notes, min(note_lines, MAX_LINES - len(head + cause + tail)))
     room = min(wanted, MAX_LINES) - len(head + cause + notes + tail)
     return [*head, *_evidence(finding, room), *cause, *notes, *tail]
 

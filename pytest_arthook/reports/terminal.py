@@ -8,7 +8,9 @@ from pytest_arthook.reports.faults import Fault, faults_in
 from pytest_arthook.results.record import Record
 
 # The faults of a run share this many lines, so that each gets fewer where there are many.
-LINES_FOR_ALL_FAULTS = 320
+LINES_FOR_ALL_FAULTS = 340
+# The lines for a fault and for its notes, from the roomiest. A printed test is the last to be cut.
+_SIZES = (*((lines, MAX_LINES) for lines in (MAX_LINES, 32, 26, 22)), (22, 20), (22, 8))
 
 
 class Terminal:
@@ -16,12 +18,15 @@ class Terminal:
         """`shown` are all the records whose texts will be asked for, in that order."""
         self._faults = faults_in(shown)
         self._verbose_option = verbose_option
-        self._lines_each = min(MAX_LINES, LINES_FOR_ALL_FAULTS // max(1, len(self._faults)))
+        for size in _SIZES:
+            self._briefs = {each[0]: brief(each, *size) for each in self._faults}
+            if sum(map(len, self._briefs.values())) <= LINES_FOR_ALL_FAULTS:
+                break
 
     def text_of(self, record: Record) -> str:
         faults = [each for each in self._faults if any(x.record is record for x in each)]
         own = sorted((x for x in faults if x[0].record is record), key=lambda x: not x[0].is_new)
-        parts = ["\n".join(brief(each, self._lines_each)) for each in own]
+        parts = ["\n".join(self._briefs[each[0]]) for each in own]
         if told := [_pointer(each, record) for each in faults if each[0].record is not record]:
             parts.append("\n".join(told))
         parts += ("\n".join(brief_text(each)) for each in record.doubts)

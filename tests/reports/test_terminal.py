@@ -143,12 +143,23 @@ def test_no_finding_takes_over_40_lines(tmp_path_factory, detail, stack, abort, 
     assert {"replay: again", CAUSE.lines()[0], "provoked by: it"} <= set(told)
 
 
-def test_a_test_of_30_lines_is_shown_whole_even_among_many_faults():
+def test_a_test_of_30_lines_is_shown_whole_among_a_dozen_faults():
     test = "\n".join(f"    statement({at});" for at in range(30))
-    others = [threw(frames("a.B.c"), f"another {at}") for at in range(50)]
+    others = [threw(frames("a.B.c"), f"another {at}") for at in range(12)]
     found = threw(notes=(test, "run it: arthook test T.java"))
 
     assert f"{test}\nrun it: arthook test T.java" in printed(judged(Result("g", [found, *others])))
+
+
+def test_many_tests_share_the_lines_of_a_run_and_keep_their_ends():
+    tests = ["\n".join(f"test{number}({at});" for at in range(30)) for number in range(20)]
+    found = [threw(frames("a.B.c"), notes=(each, "run it: arthook test")) for each in tests]
+
+    told = failure_lines(judged(Result("generated", found)))
+
+    assert len(told) < 450
+    assert told.count("run it: arthook test") == 20
+    assert "test19(29);" in told
 
 
 def test_a_doubt_that_quotes_a_finding_is_short_too():
