@@ -32,6 +32,14 @@ void ForEachMapping(void* start, size_t size, Visit visit) {
   fclose(maps);
 }
 
+// The host never runs this code, so it would merge it with a neighbour that is not executable, and
+// /proc/self/maps would call neither so. It keeps locked pages apart from others.
+void KeepApart(void* start, size_t size) {
+  int error = errno;
+  mlock(start, size);
+  errno = error;
+}
+
 // Through a pipe, so that an address that is not mapped gives an error and no signal.
 ssize_t CopyWithin(const iovec* to, unsigned long to_count, const iovec* from, unsigned long from_count) {
   int ends[2];
@@ -78,8 +86,7 @@ extern "C" ssize_t process_vm_writev(pid_t pid, const iovec* local, unsigned lon
   return pid == getpid() ? CopyWithin(remote, remote_count, local, local_count) : (errno = EPERM, -1);
 }
 
-// The host never runs this code, so it would merge the mapping with a read-only neighbour, and
-// /proc/self/maps would call both read-only. It keeps apart mappings of a file that was opened twice.
+// A library can be too large to lock, but the host also keeps apart mappings of a file that was opened twice.
 extern "C" void* mmap(void* start, size_t size, int protection, int flags, int file, off_t offset) noexcept {
   int again = -1;
   if (protection & PROT_EXEC && !(flags & MAP_ANONYMOUS)) {
@@ -89,6 +96,7 @@ extern "C" void* mmap(void* start, size_t size, int protection, int flags, int f
   }
   long mapped = syscall(SYS_mmap, start, size, protection, flags, again < 0 ? file : again, offset);
   if (again >= 0) close(again);
+  if (mapped != -1 && protection & PROT_EXEC && flags & MAP_ANONYMOUS) KeepApart(reinterpret_cast<void*>(mapped), size);
   return reinterpret_cast<void*>(mapped);
 }
 extern "C" void* mmap64(void*, size_t, int, int, int, off64_t) noexcept __attribute__((alias("mmap")));
@@ -103,7 +111,7 @@ extern "C" int mprotect(void* start, size_t size, int protection) noexcept {
     for (size_t done = 0; done < size && !syscall(SYS_mprotect, static_cast<char*>(start) + done, page, protection);) done += page;
     errno = ENOMEM;
   }
-  if (protection & PROT_EXEC) pthread_mutex_unlock(&protections);
+  if (protection & PROT_EXEC) KeepApart(start, size), pthread_mutex_unlock(&protections);
   return result;
 }
 
@@ -118,11 +126,11 @@ bool FlushCpuCaches(void* start, void* end) {
     if (permissions[2] != 'x') return;
     size_t page = getpagesize(), before = reinterpret_cast<uintptr_t>(part) % page;
     bool is_read_only = permissions[1] != 'w';
-    if (is_read_only) mprotect(part - before, before + bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
+    if (is_read_only) syscall(SYS_mprotect, part - before, before + bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
     for (char* at = part; at < part + bytes; at += page - reinterpret_cast<uintptr_t>(at) % page) {
       *static_cast<volatile char*>(at) = *at;
     }
-    if (is_read_only) mprotect(part - before, before + bytes, PROT_READ | PROT_EXEC);
+    if (is_read_only) syscall(SYS_mprotect, part - before, before + bytes, PROT_READ | PROT_EXEC);
   });
   pthread_mutex_unlock(&protections);
   return true;
