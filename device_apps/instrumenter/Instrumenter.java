@@ -25,7 +25,8 @@ import org.objectweb.asm.tree.*;
  * usage: Instrumenter IN.jar OUT.jar SITES.tsv FIRST-ID [sites] [fields] [observers] [users]
  *
  * <p>With {@code sites} it calls {@code Probe.hit} wherever ART can suspend a thread. Ids follow the table's rows.
- * With {@code fields} it also calls {@code Trap.touch} before each access to a field or a monitor. Those
+ * With {@code fields} it also calls {@code Trap.touch} before each access to a field or a monitor, and
+ * before a call that follows a critical native one with no suspend point between. Those
  * sites come last, so that the others have the same ids either way. {@code observers} is for a build that
  * a user's code drives, and {@code users} for that code, whose methods also have sites at both ends.
  */
@@ -34,6 +35,7 @@ public final class Instrumenter implements Opcodes {
             {"boolean", "char", "float", "double", "byte", "short", "int", "long"};
 
     private final Set<String> nativeMethods = new HashSet<>();
+    private final CriticalCalls criticalCalls = new CriticalCalls();
     private final Writer table;
     private final boolean isUsers;
     private int nextSite;
@@ -58,6 +60,7 @@ public final class Instrumenter implements Opcodes {
             Observers observers = new Observers();
             eachOwnClass(entries, type -> {
                 instrumenter.noteNativeMethods(type);
+                instrumenter.criticalCalls.learn(type);
                 observers.learn(type);
             });
             if (asked.contains("sites")) eachOwnClass(entries, type -> instrumenter.probe(type, false));
@@ -116,6 +119,7 @@ public final class Instrumenter implements Opcodes {
         Map<AbstractInsnNode, String> variables = accesses ? Collections.emptyMap() : Variables.ofAllocations(type.name, method);
         Set<LabelNode> passed = new HashSet<>();
         AbstractInsnNode[] steps = method.instructions.toArray();
+        Set<AbstractInsnNode> unsuspended = criticalCalls.withNoSuspendPointBefore(method);
         boolean hasEnds = isUsers && !accesses && steps.length > 0;
         int line = Arrays.stream(steps).filter(LineNumberNode.class::isInstance).mapToInt(step -> ((LineNumberNode) step).line).findFirst().orElse(0);
         if (hasEnds) method.instructions.insert(newSite(type, method, line, false, "entry", "", "", ""));
@@ -130,6 +134,7 @@ public final class Instrumenter implements Opcodes {
                 method.instructions.insertBefore(step, newSite(type, method, line, false, "return", "", "", ""));
             }
             String[] kindAndTarget = accesses ? describeAccess(step) : describe(step, passed);
+            if (unsuspended.contains(step)) kindAndTarget = accesses ? new String[] {"critical", describe(step, passed)[1]} : null;
             if (kindAndTarget == null) continue;
             InsnList hit = newSite(type, method, line, accesses, kindAndTarget[0], kindAndTarget[1], variables.get(step), callsNative(step) ? "1" : "");
             // Stack maps name a new object by the label on its instruction, which must stay there.
@@ -197,7 +202,7 @@ public final class Instrumenter implements Opcodes {
         return opcode == MONITOREXIT ? new String[] {"unlock", ""} : null;
     }
 
-    private static List<LabelNode> jumpTargets(AbstractInsnNode step) {
+    static List<LabelNode> jumpTargets(AbstractInsnNode step) {
         List<LabelNode> targets = new ArrayList<>();
         if (step instanceof JumpInsnNode) {
             targets.add(((JumpInsnNode) step).label);

@@ -6,28 +6,20 @@
 
 #ifdef __x86_64__
 typedef uint8_t Instruction;
-enum { PC_IN_CONTEXT = 168, PC_AHEAD = 1, SA_RESTORER = 0x04000000 };
-static const Instruction BREAK = 0xcc;
+enum { PC_AHEAD = 1, SA_RESTORER = 0x04000000 };
 // Unwinders know a signal frame by exactly these bytes, and only where the byte before has no unwind data.
 __asm__(".text; nop; restorer: movq $15, %rax; syscall");
 __attribute__((visibility("hidden"))) void restorer(void);
-static void flush(Instruction* at) {}
 #else
 typedef uint32_t Instruction;
-enum { PC_IN_CONTEXT = 440, PC_AHEAD = 0, SA_RESTORER = 0 };
-static const Instruction BREAK = 0xd4200000;
+enum { PC_AHEAD = 0, SA_RESTORER = 0 };
 static void* const restorer = NULL;
-static void flush(Instruction* at) { __asm__ volatile("dc cvau, %0; dsb ish; ic ivau, %0; dsb ish; isb" : : "r"(at) : "memory"); }
 #endif
 
 enum { SA_SIGINFO = 4, SA_RESTART = 0x10000000, SA_NODEFER = 0x40000000, NOT_ALIGNED = 22, MAX_LIBRARIES = 256 };
 // An entry of the host's table is an offset, shifted left past these.
-enum { HAS_NEXT = 1, IS_SITE = 2, FLAG_BITS = 2 };
-// As in native_sites.py.
-enum { FIRST_NATIVE_ID = 1 << 24 };
+enum { HAS_NEXT = 1, IS_SITE = 2, SETS_A_HANDLER = 4, FLAG_BITS = 3 };
 
-typedef void (*Handler)(int signal, void* info, char* context);
-typedef struct { Handler handler; long flags; void* restorer; unsigned long mask; } KernelAction;
 typedef struct { int flags; Handler handler; unsigned long mask; void* restorer; } BionicAction;
 typedef struct { uintptr_t base; const char* path; } Module;
 
@@ -39,7 +31,7 @@ typedef struct {
   // Wanted as a site; off for one run of its instruction; wanted to put the previous one back.
   uint8_t is_armed, is_lifted, is_awaited, is_planted, hits;
   // A bit for each step whose trace has reached it.
-  uint8_t seen_in;
+  uint16_t seen_in;
 } Point;
 
 typedef struct {
@@ -51,13 +43,9 @@ typedef struct {
 static uint32_t* table;
 static Point* points;
 static Library libraries[MAX_LIBRARIES];
-static int library_count, lowest_armed, highest_armed = -1, lock, chaining_tid;
-static uint8_t traced_step;
+static int library_count, lowest_armed, highest_armed = -1, lock, chaining_tid, traces_first_round;
+static uint16_t traced_step;
 static KernelAction builds_own;
-
-static void take_lock(void) {
-  while (__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE)) sys(YIELD, 0, 0, 0, 0);
-}
 
 static Library* library_of(int point) {
   Library* library = libraries;
@@ -104,14 +92,15 @@ static void pass_on(int signal, void* info, char* context) {
 }
 
 static void on_trap(int signal, void* info, char* context) {
-  uintptr_t* pc = (uintptr_t*)(context + PC_IN_CONTEXT);
+  uintptr_t* pc = pc_of(context);
   int was_sent = ((int*)info)[2] <= 0, point = was_sent ? -1 : point_at(*pc - PC_AHEAD);
-  if (was_sent && (answers_about_its_wait(context) || stays_back())) return;
+  if (was_sent && (answers_about_its_wait(context) || stays_back() || stays_amid_its_gc())) return;
+  if (!was_sent && has_finished_instruction(info, context)) return;
   if (point < 0) return pass_on(signal, info, context);
   *pc -= PC_AHEAD;
   Point* each = &points[point];
-  int is_watched = own_tid() == watched.tid;
-  take_lock();
+  int is_watched = sites_count_here();
+  take(&lock);
   if (each->is_awaited) {
     each->is_awaited = each[-1].is_lifted = 0;
     update(point - 1);
@@ -128,12 +117,19 @@ static void on_trap(int signal, void* info, char* context) {
   }
   update(point);
   STORE(lock, 0);
+  // The handler that it is about to set could take our traps, or block them.
+  if (is_hit && traces_first_round && table[point] & SETS_A_HANDLER) remove_all();
   if (is_hit && is_watched) reached(FIRST_NATIVE_ID + point);
 }
 
+KernelAction take_signal(int signal, Handler handler, long flags) {
+  KernelAction ours = {handler, SA_SIGINFO | SA_RESTART | SA_NODEFER | SA_RESTORER | flags, restorer}, before;
+  sys(RT_SIGACTION, signal, &ours, &before, 8);
+  return before;
+}
+
 void listen_for_traps(void) {
-  KernelAction ours = {on_trap, SA_SIGINFO | SA_RESTART | SA_NODEFER | SA_RESTORER, restorer}, before;
-  sys(RT_SIGACTION, SIGTRAP, &ours, &before, 8);
+  KernelAction before = take_signal(SIGTRAP, on_trap, 0);
   if (before.handler != on_trap) builds_own = before;
   // A breakpoint that is hit while SIGTRAP is blocked kills the process, and handlers often block all.
   for (int signal = 1; signal < 32; signal++) {
@@ -156,18 +152,16 @@ static void arm(int point) {
   update(point);
 }
 
-int is_native_site(int site) { return site >= FIRST_NATIVE_ID; }
-
 void plant(int site) {
-  take_lock();
+  take(&lock);
   arm(site - FIRST_NATIVE_ID);
   STORE(lock, 0);
 }
 
-void plant_all(uint8_t step_bit, int only_unseen) {
+void plant_all(uint16_t step_bit, int only_unseen) {
   listen_for_traps();
-  take_lock();
-  traced_step = step_bit;
+  take(&lock);
+  traced_step = step_bit, traces_first_round = !step_bit;
   for (int point = 0; library_count && point < libraries[library_count - 1].end; point++) {
     if (!(only_unseen && points[point].seen_in & step_bit)) arm(point);
   }
@@ -176,13 +170,13 @@ void plant_all(uint8_t step_bit, int only_unseen) {
 
 void remove_all(void) {
   if (highest_armed < 0) return;
-  take_lock();
+  take(&lock);
   for (int point = lowest_armed; point <= highest_armed + 1; point++) {
     Point* each = &points[point];
     each->is_armed = each->is_lifted = each->is_awaited = each->hits = 0;
     update(point);
   }
-  highest_armed = -1;
+  highest_armed = -1, traces_first_round = 0;
   STORE(lock, 0);
 }
 
@@ -228,6 +222,8 @@ NATIVE(jint, openLibraries) {
     if (each->base || !dl_iterate_phdr(note_base, each)) continue;
     int error = open_for_writing(each);
     if (error) return each->base = 0, error;
+    // It may have set handlers of its own as it was loaded.
+    listen_for_traps();
   }
   return 0;
 }

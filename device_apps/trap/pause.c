@@ -88,6 +88,9 @@ int stays_back(void) {
 }
 
 void pause_for_rivals(void) {
+  // Turns need the step to be one thread's, and with a thread of the framework's it is two.
+  int takes_turns = own_tid() == watched.tid && rival_count == 1;
+  if (own_tid() != watched.tid) watched = this_thread();
   // Else it would act at the thread's next suspend point, which is a site of its own.
   int all_can_act = !(needs_suspension && is_runnable(watched)), worst = all_can_act ? RAN : BLOCKED;
   STORE(is_pausing, 1);
@@ -99,7 +102,7 @@ void pause_for_rivals(void) {
     all_can_act = !change(&rival->state, CALLED, DISMISSED);
   }
   STORE(is_pausing, 0);
-  if (rival_count == 1 && is_under_way(rivals)) hold_back(rivals[0].thread);
+  if (takes_turns && is_under_way(rivals)) hold_back(rivals[0].thread);
   set(&outcome, worst);
 }
 

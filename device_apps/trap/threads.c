@@ -2,9 +2,22 @@
 #include "trap.h"
 
 // ART's ThreadState, and the flags that ask a thread to stop at its next suspend point.
-enum { OLD_RUNNABLE = 67, TIMED_WAITING = 68, SLEEPING = 69, STOP_REQUESTS = 0x7 };
+enum { OLD_RUNNABLE = 67, TIMED_WAITING = 68, SLEEPING = 69, STOP_REQUESTS = 0x7, CHECKPOINT_REQUEST = 0x2 };
+// The first is that of Android 8. In the other versions, each is a state that a collector never has.
+enum { OLD_AWAITING_CHECKPOINTS = 73, AWAITING_CHECKPOINTS = 75 };
+
+static JavaVM* vm;
+
+void note_the_vm(JNIEnv* env) { (*env)->GetJavaVM(env, &vm); }
 
 Thread current_thread(JNIEnv* env) { return (Thread){own_tid(), ((const uint32_t**)env)[1]}; }
+
+// One that ART does not know is never runnable, and is never asked to stop.
+Thread this_thread(void) {
+  static const uint32_t of_no_vm = 0xff000000;
+  JNIEnv* env;
+  return (*vm)->GetEnv(vm, (void**)&env, JNI_VERSION_1_6) == JNI_OK ? current_thread(env) : (Thread){own_tid(), &of_no_vm};
+}
 
 // It is the word's third byte up to Android 12, and its fourth from 13, where runnable is 0.
 static int art_state(Thread thread) {
@@ -18,6 +31,13 @@ int is_runnable(Thread thread) {
 }
 
 int is_asked_to_stop(Thread thread) { return LOAD(*thread.word) & STOP_REQUESTS; }
+
+int is_asked_for_a_checkpoint(Thread thread) { return LOAD(*thread.word) & CHECKPOINT_REQUEST; }
+
+int awaits_checkpoints(Thread thread) {
+  int state = art_state(thread);
+  return state == AWAITING_CHECKPOINTS || state == OLD_AWAITING_CHECKPOINTS;
+}
 
 static char* append(char* to, const char* text) {
   while ((*to = *text++)) to++;
@@ -84,6 +104,12 @@ static int add_if_asleep(int tid, void* total) {
 int64_t cpu_ns_if_all_sleep(void) {
   int64_t total = 0;
   return all_other_threads(add_if_asleep, &total) ? total : -1;
+}
+
+// Not for long, as a thread may never sleep.
+void await_sleep_of_all(void) {
+  enum { MAX_LOOKS = 400 };
+  for (int looks = 0, never = 0; looks < MAX_LOOKS && cpu_ns_if_all_sleep() < 0; looks++) wait_while(&never, 0, LOOK_EVERY_NS);
 }
 
 NATIVE(jlong, cpuNanosIfAllSleep) { return cpu_ns_if_all_sleep(); }

@@ -33,7 +33,9 @@ int waits_without_limit(int tid) {
 
 // Not the main thread, on which a framework can have something done later.
 static int note_tid(int tid, void* unused) {
-  if (tid != sys(GETPID, 0, 0, 0, 0) && runtime_count < MAX_RUNTIME_THREADS) runtime_tids[runtime_count++] = tid;
+  if (tid == sys(GETPID, 0, 0, 0, 0)) return 1;
+  if (runtime_count < MAX_RUNTIME_THREADS) runtime_tids[runtime_count++] = tid;
+  disown(tid);
   return 1;
 }
 

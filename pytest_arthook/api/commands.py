@@ -102,17 +102,19 @@ def sweep(
             gate.require_names(rig.registry)
             whole = scope_of(rig, victims, rivals, stages, skip, exhaustive)
             whole = replace(whole, exhaustive=exhaustive or known is not None)
+            if site is not None and not rivals:
+                whole = replace(whole, rivals=(Rival.GC,))
             if site is not None and len(whole.rivals) > 1:
                 raise UsageError("--site takes one rival")
             # The GC's windows and the others' are those of two scenarios.
             units = [
                 Unit(
                     scenario_of(each),
-                    "sweep[{}]" if each == (Rival.GC,) else "sweep[interleavings-{}]",
+                    "sweep[{}]" if each[0].collects else "sweep[interleavings-{}]",
                     partial(work, replace(whole, rivals=each)),
                     [gate.expected],
                 )
-                for _, group in groupby(whole.rivals, lambda rival: rival is Rival.GC)
+                for _, group in groupby(whole.rivals, lambda rival: rival.collects)
                 if (each := tuple(group))
             ]
             session.perform(rig, units)

@@ -13,7 +13,7 @@ from pytest_arthook.core.options import listed
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.judge import NOTHING_EXPECTED, Expectation
 from pytest_arthook.results.result import INTERLEAVINGS, MOVING_GC, Result, scenario_of
-from pytest_arthook.results.rivals import OTHER_RIVALS, Rival, Stage, rivals_named, stages_named
+from pytest_arthook.results.rivals import GC_RIVALS, OTHER_RIVALS, Stage, rivals_named, stages_named
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
 from pytest_arthook.scenarios.catalogue import run_named, scenario_names
@@ -34,7 +34,7 @@ def scope_of(
     return SweepScope(
         hook_lives(rig.registry, chosen_victims(rig.registry, listed(victims))),
         stages_named(listed(stages)) or tuple(Stage),
-        rivals_named(listed(rivals)) or (Rival.GC,),
+        rivals_named(listed(rivals)) or GC_RIVALS,
         listed(skip),
         exhaustive,
     )
@@ -65,8 +65,8 @@ def compare_scenario(
     def run(build: Build) -> Result:
         return run_named(name, rig.registry, build, partial(rig.target, slot, build), None)
 
-    others = tuple(each for each in asked.scope.rivals if each is not Rival.GC) or OTHER_RIVALS
-    rivals = {MOVING_GC: (Rival.GC,), INTERLEAVINGS: others}.get(name)
+    others = tuple(each for each in asked.scope.rivals if not each.collects) or OTHER_RIVALS
+    rivals = {MOVING_GC: GC_RIVALS, INTERLEAVINGS: others}.get(name)
     if rivals and name not in [each.name for each in rig.registry.scenarios()]:
         narrowed = replace(asked, scope=replace(asked.scope, rivals=rivals))
         before, after = _swept(rig, pair, narrowed, slot)

@@ -1,6 +1,7 @@
 """The sites in a build's own libraries, and the table from which the agent sets breakpoints."""
 
 import json
+import re
 import struct
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -9,16 +10,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pytest_arthook.builds.site import NATIVE, Site
+from pytest_arthook.builds.site import FIRST_NATIVE_ID, NATIVE, Site
 from pytest_arthook.core.cache import cached, digest
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.crashes.model import Frame
 from pytest_arthook.crashes.stack import bare_name
 from pytest_arthook.toolchain import functions, instructions
 
-# These four are as in breakpoints.c.
-FIRST_NATIVE_ID = 1 << 24
-_HAS_NEXT, _IS_SITE, _FLAG_BITS = 1, 2, 2
+# As in breakpoints.c.
+_HAS_NEXT, _IS_SITE, _SETS_A_HANDLER, _FLAG_BITS = 1, 2, 4, 3
+_SETTER_OF_HANDLERS = re.compile(
+    r" (sigaction(64)?|(bsd_)?signal|sigset|pthread_sigmask|sigprocmask)$"
+)
 # Named as a library, so that it goes wherever a build's libraries go, into an APK too.
 _TABLE = "libarthook-sites.so"
 
@@ -87,6 +90,7 @@ def _write(libraries: Sequence[Path], out: Path) -> None:
             flags = 0
             if each := found.get(offset):
                 flags = _IS_SITE | (_HAS_NEXT if each.following else 0)
+                flags |= _SETS_A_HANDLER if _SETTER_OF_HANDLERS.search(each.text) else 0
                 place = FIRST_NATIVE_ID + len(table), library.name, offset
                 callee = each.target and starts[bisect_right(starts, each.target) - 1]
                 sites.append((*place, each.function, callee, each.text, each.symbol))

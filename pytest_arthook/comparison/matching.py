@@ -18,8 +18,9 @@ def counterparts(
     """The other build's probes at the window's last site, where the stale value is used.
 
     Earlier sites may come and go with any edit. If this one is gone, the work moved elsewhere.
-    Offsets differ between builds, so a native site stands for all that are entered from the same
-    Java site. `sites` are all those of the window's build.
+    Offsets differ between builds, so a site of machine code stands for all of its kind that are
+    entered from the same Java site.
+    `sites` are all those of the window's build.
     """
     last = window.pauses[-1]
     if window.self_provoked:
@@ -38,9 +39,9 @@ def overlap(window: Window, other: Window) -> bool:
 
 
 def _identity(pause: Pause) -> tuple[str, ...]:
-    if not pause.site.is_native:
+    if not pause.site.is_machine_code:
         return _of_java(pause.site)
-    return ("native", *(_of_java(pause.entered_from) if pause.entered_from else ()))
+    return (pause.site.kind, *(_of_java(pause.entered_from) if pause.entered_from else ()))
 
 
 def _of_java(site: Site) -> tuple[str, str, str]:

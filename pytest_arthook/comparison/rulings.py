@@ -13,7 +13,7 @@ from pytest_arthook.results.windows import Window
 
 ONLY_BLOCKED = (
     "a new GC is blocked there, but one that is already under way could still move objects, and "
-    "that has not been tried"
+    "the rival mid-gc has not shown that to be safe"
 )
 
 
@@ -67,15 +67,23 @@ def _rule(
     if unproven := [each for each in probes if not each.effect.is_proof]:
         reason = f"the fixed build's probe there proved nothing ({unproven[0].effect.value})"
         return Ruling(Verdict.INCONCLUSIVE, subject, reason, finding)
-    if window.rival is Rival.GC and any(each.effect is Effect.BLOCKED for each in probes):
+    is_blocked = window.rival is Rival.GC and any(x.effect is Effect.BLOCKED for x in probes)
+    if is_blocked and not _survives_a_gc_under_way(window, fixed):
         return Ruling(Verdict.INCONCLUSIVE, subject, ONLY_BLOCKED, finding)
     return Ruling(Verdict.FIXED, subject, _how_it_is_safe(window, probes), finding)
+
+
+def _survives_a_gc_under_way(window: Window, fixed: Result) -> bool:
+    section = window.lead.line.section._replace(rival=Rival.MID_GC)
+    effects = [each.effect for each in fixed.path or () if each.pause.line.section == section]
+    return bool(effects) and all(each.is_proof for each in effects)
 
 
 def _how_it_is_safe(window: Window, probes: Sequence[PauseResult]) -> str:
     effects = {each.effect for each in probes}
     if effects == {Effect.BLOCKED}:
-        return "the rival is blocked there"
+        under_way = ", and a GC that is under way does no harm" * (window.rival is Rival.GC)
+        return f"the rival is blocked there{under_way}"
     if window.rival is not Rival.GC:
         return "the rival does no harm there"
     if Effect.MOVED not in effects:

@@ -10,13 +10,12 @@ from pytest_arthook.agent.runner import Execution, Facts, Setting
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.native_sites import NativeSites, native_sites
-from pytest_arthook.builds.site import Site
+from pytest_arthook.builds.site import GENERATED, Site
 from pytest_arthook.crashes.model import Crash, Frame
 from pytest_arthook.crashes.stack import bare_name
 from pytest_arthook.crashes.symbols import Symbols, build_id
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.places import OWN_SITES
-from pytest_arthook.results.rivals import Rival
 from pytest_arthook.toolchain.trap import trap_library
 
 # What a framework merely depends on: languages' runtimes, dexers and bytecode libraries.
@@ -70,9 +69,19 @@ class SiteCatalog:
 
     @cached_property
     def probes(self) -> Probes:
-        wants_fields = self.scope.rivals != (Rival.GC,) and self.target.build is not None
-        can = self.has_trap and self.target.device.api >= FIRST_API_WITH_FIELD_SITES
-        return Probes.ALL if wants_fields and can else Probes.GC
+        wants_fields = not self.scope.only_collects and self.target.build is not None
+        return Probes.ALL if wants_fields and self.has_critical_natives else Probes.GC
+
+    @cached_property
+    def has_critical_natives(self) -> bool:
+        """They pause a thread at a field, and hold a GC."""
+        return self.has_trap and self.target.device.api >= FIRST_API_WITH_FIELD_SITES
+
+    @cached_property
+    def follows_generated_code(self) -> bool:
+        """To skip all of a build's libraries is to skip the code that they make."""
+        is_skipped = self._skipping(GENERATED) or (self._shipped_libraries and not self.libraries)
+        return self.has_trap and self.target.build is not None and not is_skipped
 
     @cached_property
     def libraries(self) -> list[Path]:
@@ -104,7 +113,7 @@ class SiteCatalog:
     def left_out(self) -> list[str]:
         names = {self._leaving_out(site) for site in self.by_id.values()}
         names |= {self._skipping(each.name) for each in self._shipped_libraries}
-        return sorted(filter(None, names))
+        return sorted(filter(None, {*names, self._skipping(GENERATED)}))
 
     def includes(self, site: Site) -> bool:
         return self._leaving_out(site) is None

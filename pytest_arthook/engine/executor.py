@@ -9,16 +9,18 @@ from pytest_arthook.agent.events import OF_EVERY_AGENT, Transcript
 from pytest_arthook.agent.runner import Execution, Facts, Setting, launch_agent, no_facts
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Probes
+from pytest_arthook.builds.site import FIRST_GENERATED_ID
 from pytest_arthook.core.errors import DeviceError
 from pytest_arthook.crashes.diagnosis import RunFacts
 from pytest_arthook.engine import protocol
 from pytest_arthook.engine.catalog import SiteCatalog
 from pytest_arthook.engine.exploration import Executor
-from pytest_arthook.engine.ledger import Entry, NoBreakpoints
+from pytest_arthook.engine.ledger import Entry, Exemption, NoBreakpoints
 from pytest_arthook.engine.protocol import Order, ProtocolError, RaceOrder, SurveyOrder
 from pytest_arthook.engine.recording import race_entries, survey_entries, under_way
+from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.places import calls_gc
-from pytest_arthook.results.rivals import Action
+from pytest_arthook.results.rivals import Rival
 
 
 @dataclass
@@ -43,7 +45,10 @@ class DeviceExecutor:
             events = _events(execution.transcript)
             ids = {x for each in events if isinstance(each, protocol.Traced) for x in each.sites}
             ids |= {each.site for each in events if isinstance(each, protocol.OwnGc)}
-            entries = list(survey_entries(orders, events, execution.ending, catalog.named(ids)))
+            named = catalog.named(each for each in ids if each < FIRST_GENERATED_ID)
+            entries = list(survey_entries(orders, events, execution.ending, named, self.target.abi))
+        if not catalog.has_critical_natives:
+            entries += _without_a_held_gc(catalog.scope)
         self.has_breakpoints = not any(isinstance(each, NoBreakpoints) for each in entries)
         return entries
 
@@ -64,6 +69,9 @@ class DeviceExecutor:
         probes = self.catalog.probes if self.has_probes else Probes.NONE
         native = self.catalog.native if self.has_probes and self.has_breakpoints else None
         settings = {**protocol.write_orders(orders), **own, "fields": probes is Probes.ALL}
+        settings["generated"] = self.has_probes and self.catalog.follows_generated_code
+        if settings["generated"] and self.target.build is None:
+            settings["own_trampoline"] = True
         execution = (self.catalog.users or launch_agent)(
             self.target,
             "arthook.engine.Executor",
@@ -83,6 +91,12 @@ class DeviceExecutor:
             raise DeviceError(self.target.device.name, f"the agent reported {error}") from error
 
 
+def _without_a_held_gc(scope: SweepScope) -> list[Exemption]:
+    reason = "the mid-gc rival: it needs a 64-bit process on Android 8 or later"
+    pairs = [pair for pair in scope.pairs if pair[1].rival is Rival.MID_GC]
+    return [Exemption(workload, reason, *pair) for workload in scope.workloads for pair in pairs]
+
+
 def _events(transcript: Transcript) -> list[protocol.Event]:
     own = (event for event in transcript.events if event.name not in OF_EVERY_AGENT)
     return [protocol.read_event(event.name, event.fields) for event in own]
@@ -91,10 +105,10 @@ def _events(transcript: Transcript) -> list[protocol.Event]:
 def _facts(orders: Sequence[RaceOrder], transcript: Transcript) -> RunFacts:
     if (pause := under_way(orders, _events(transcript))) is None:
         return RunFacts()
-    line = pause.line
+    line, rival = pause.line, pause.line.action.rival
     return RunFacts(
-        rival=line.action.rival.value,
-        gc_ran=True if line.action is Action.GC else None,
+        rival=(Rival.GC if rival.collects else rival).value,
+        gc_ran=True if rival.collects else None,
         has_references=line.workload.has_references,
         stage=line.step.stage.value,
     )

@@ -7,13 +7,20 @@ from typing import Protocol
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.engine.ledger import Entry, Ledger, SurveyFailure
-from pytest_arthook.engine.planner import Task, next_orders, survey_processes, tasks_of
+from pytest_arthook.engine.planner import (
+    Task,
+    next_orders,
+    survey_processes,
+    tasks_of,
+    worth_a_gc_under_way,
+)
 from pytest_arthook.engine.progress import Progress
 from pytest_arthook.engine.protocol import RaceOrder, SurveyOrder
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.engine.standing import Standing
 from pytest_arthook.engine.wanted import wanted_pauses
 from pytest_arthook.results.pauses import Pause, PauseResult
+from pytest_arthook.results.rivals import Rival
 
 
 class Executor(Protocol):
@@ -44,7 +51,7 @@ class Exploration:
         return wanted_pauses(self.ledger, self.scope, java_sites)
 
     def race(self, executor: Executor, pauses: Sequence[Pause]) -> None:
-        self.tasks, progress = tasks_of(pauses, self.scope), Progress(len(pauses))
+        self.tasks, progress = [], Progress(len(pauses))
 
         def work(task: Task, own: Executor) -> None:
             while orders := next_orders(task, self.ledger, self.scope):
@@ -52,7 +59,13 @@ class Exploration:
                 self.ledger.add(entries)
                 progress.note(entries)
 
-        executor.spread([partial(work, task) for task in self.tasks])
+        def make(wave: Sequence[Pause]) -> None:
+            self.tasks += (tasks := tasks_of(wave, self.scope))
+            executor.spread([partial(work, task) for task in tasks])
+
+        make([each for each in pauses if each.line.action.rival is not Rival.MID_GC])
+        if later := [each for each in pauses if each.line.action.rival is Rival.MID_GC]:
+            make(worth_a_gc_under_way(later, self.path(), self.scope))
 
     def path(self) -> list[PauseResult]:
         """What has become of each wanted pause, in the order of the code."""

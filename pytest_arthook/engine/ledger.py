@@ -16,8 +16,7 @@ from pytest_arthook.results.workloads import Step, Workload
 class Rounds(Enum):
     """The three parts of a survey. The value says which native sites are traced."""
 
-    # A framework may still be setting up its own signal handlers.
-    FIRST = "none"
+    FIRST = "first"
     USUAL = "all"
     FURTHER = "unseen"
 
@@ -28,6 +27,8 @@ class Trace:
     step: Step
     rounds: Rounds
     sites: tuple[Site, ...]
+    # Those of them that a thread of the framework's own reached.
+    elsewhere: frozenset[Site] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ from pytest_arthook.engine.ledger import AboutPause, Attempt, Ledger, Miss, Roun
 from pytest_arthook.engine.protocol import RaceOrder, SurveyOrder
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.engine.standing import Standing
-from pytest_arthook.results.pauses import Effect, Pause
+from pytest_arthook.results.pauses import Effect, Pause, PauseResult
+from pytest_arthook.results.rivals import Rival
+from pytest_arthook.results.workloads import Step, Workload
 
 # A site that both of them reach is steady, and any other is rare.
 USUAL_ROUNDS = 2
@@ -39,12 +41,17 @@ Task = Sequence[Sequence[Pause]]
 def survey_orders(scope: SweepScope) -> list[SurveyOrder]:
     raced = [step for step, _ in scope.pairs]
     plain = tuple(step for step in scope.steps if not step.is_branch)
-    branches = [(step,) for step in scope.steps if step.is_branch and step in raced]
+    branches: dict[tuple[Step, ...], tuple[Workload, ...]] = {
+        (step,): tuple(each for each in scope.workloads if step in each.steps)
+        for step in scope.steps
+        if step.is_branch and step in raced
+    }
+    usual = {plain: scope.workloads, **branches}
     quick = tuple(step for step in plain if step in raced and not step.is_slow)
     further = -(-FURTHER_ROUNDS // len(scope.workloads))
     return [
         SurveyOrder(scope.workloads, plain, Rounds.FIRST, 1),
-        *(SurveyOrder(scope.workloads, x, Rounds.USUAL, USUAL_ROUNDS) for x in (plain, *branches)),
+        *(SurveyOrder(usual[steps], steps, Rounds.USUAL, USUAL_ROUNDS) for steps in usual),
         *([SurveyOrder(scope.workloads, quick, Rounds.FURTHER, further)] if quick else []),
     ]
 
@@ -72,6 +79,19 @@ def tasks_of(pauses: Iterable[Pause], scope: SweepScope) -> list[Task]:
         else:
             tasks.append([section])
     return list(tasks)
+
+
+def worth_a_gc_under_way(
+    pauses: Iterable[Pause], path: Iterable[PauseResult], scope: SweepScope
+) -> list[Pause]:
+    """Those of `mid-gc` that can tell something new, once the others have been made.
+
+    Where a new GC finds a window, one that ends in it fails for the same reason.
+    """
+    faulty = {each.pause.line.section for each in path if each.effect is Effect.FAULT}
+    if faulty and scope.stop_at_fault:
+        return []
+    return [x for x in pauses if x.line.section._replace(rival=Rival.GC) not in faulty]
 
 
 def next_orders(task: Task, ledger: Ledger, scope: SweepScope) -> list[RaceOrder]:
@@ -107,7 +127,7 @@ def open_pauses(task: Task, ledger: Ledger, scope: SweepScope) -> list[Pause]:
         if pause.line not in closed and not _is_given_up(pause, ledger)
     ]
     # The one fault that is shown should have a source line if it can.
-    return sorted(pauses, key=lambda each: each.site.is_native) if scope.stop_at_fault else pauses
+    return sorted(pauses, key=lambda x: x.site.is_machine_code) if scope.stop_at_fault else pauses
 
 
 def _ends_the_task(entry: AboutPause, scope: SweepScope) -> bool:
@@ -119,7 +139,9 @@ def _ends_the_task(entry: AboutPause, scope: SweepScope) -> bool:
 def _hunt(pauses: Sequence[Pause], ledger: Ledger) -> Iterator[RaceOrder]:
     """Arms all that a line has left at once, in a young process, and pauses where they come."""
     if pauses:
-        hunted = [each for each in pauses if each.line is pauses[0].line][:PAUSES_PER_PROCESS]
+        # A GC that begins before the step has to know its site by then.
+        most = 1 if pauses[0].line.action.rival is Rival.MID_GC else PAUSES_PER_PROCESS
+        hunted = [each for each in pauses if each.line is pauses[0].line][:most]
         # Each hunt starts a round later, as a path can fall in step with the rounds.
         plain_rounds = 1 + min(_fruitless_hunts(each, ledger) for each in hunted)
         patience = _hunt_patience(hunted[0])

@@ -9,6 +9,8 @@ from pytest_arthook.engine.ledger import Attempt, Entry
 from pytest_arthook.results.pauses import Effect, Pause
 
 EVERY_S = 15
+# Later lines come after this share of the time so far, so that a long sweep prints few.
+GROWTH = 0.25
 
 
 class Progress:
@@ -26,13 +28,16 @@ class Progress:
                 if attempt.effect is Effect.FAULT and attempt.ending:
                     self._show_fault(attempt.pause, attempt.ending.signature)
             now, done = clock.now(), len(self._done)
-            if now - self._shown >= EVERY_S and 0 < done < self._total:
+            is_due = now - self._shown >= max(EVERY_S, GROWTH * (now - self._began))
+            if is_due and 0 < done < self._total:
                 self._shown, left_s = now, (now - self._began) / done * (self._total - done)
                 estimate = f"{left_s:.0f} s" if left_s < 120 else f"{left_s / 60:.0f} min"
                 progress.say(f"{done} of {self._total} probes, about {estimate} to go")
 
     def _show_fault(self, pause: Pause, signature: str) -> None:
-        if (kind := (pause.line.section, signature)) not in self._faults:
+        if (
+            kind := (pause.line.step.stage, pause.line.action.rival, signature)
+        ) not in self._faults:
             self._faults.add(kind)
             noun = pause.line.action.rival.noun
             progress.say(printable(f"found a window for {noun}: {pause}: {signature}"))

@@ -59,6 +59,19 @@ class Traced:
     order: int
     step: str
     sites: list[int]
+    elsewhere: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A site of the trace that follows. GeneratedSite explains the fields."""
+
+    site: int
+    # `CLASS#METHOD`, or empty.
+    method: str
+    number: int
+    is_in_method: bool
+    code: list[int]
 
 
 @dataclass(frozen=True)
@@ -119,10 +132,11 @@ class Missed:
     spot: int
 
 
-SurveyEvent = RoundBegan | Traced | OwnGc | Unsupported | Exempt | BreakpointsFailed
+SurveyEvent = RoundBegan | Generated | Traced | OwnGc | Unsupported | Exempt | BreakpointsFailed
 Event = SurveyEvent | Paused | Acted | Raced | Missed
 _EVENTS: dict[str, type[Event]] = {
     "round": RoundBegan,
+    "generated": Generated,
     "traced": Traced,
     "own-gc": OwnGc,
     "unsupported": Unsupported,
@@ -163,6 +177,7 @@ def _fields(number: int, order: Order, workloads: Sequence[Workload]) -> Iterato
     if isinstance(order, SurveyOrder):
         yield from ("survey", number, "+".join(step.name for step in order.steps))
         yield from (order.rounds.value, order.count)
+        yield "+".join(str(workloads.index(each)) for each in order.workloads)
         return
     line = order.line
     yield from ("race", number, workloads.index(line.workload), line.step.name, line.action.value)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.engine import protocol
+from pytest_arthook.engine.generated import site_of
 from pytest_arthook.engine.ledger import (
     Attempt,
     Entry,
@@ -24,9 +25,11 @@ def survey_entries(
     orders: Sequence[SurveyOrder],
     events: Sequence[Event],
     ending: Ending,
-    sites: Mapping[int, Site],
+    named: Mapping[int, Site],
+    abi: str = "",
 ) -> Iterator[Entry]:
-    """Sites that are not in `sites` have been left out of the sweep."""
+    """Sites that are not in `named` have been left out of the sweep."""
+    sites = dict(named)
     workloads = protocol.workloads_of(orders)
     steps = {step.name: step for each in workloads for step in each.steps}
     workload, own_gc = workloads[0], None
@@ -34,9 +37,13 @@ def survey_entries(
         match event:
             case protocol.RoundBegan():
                 workload, own_gc = workloads[event.workload], None
+            case protocol.Generated():
+                sites[event.site] = site_of(event, abi)
             case protocol.Traced():
                 kept, own_gc = tuple(sites[x] for x in event.sites if x in sites), None
-                yield Trace(workload, steps[event.step], orders[event.order].rounds, kept)
+                elsewhere = frozenset(sites[x] for x in event.elsewhere if x in sites)
+                rounds = orders[event.order].rounds
+                yield Trace(workload, steps[event.step], rounds, kept, elsewhere)
             case protocol.OwnGc():
                 line = Line(workload, steps[event.step], Action.GC)
                 own_gc = Pause(line, sites[event.site], 1) if event.site in sites else None

@@ -18,6 +18,10 @@ class SweepScope:
     stop_at_fault: bool = False
 
     @property
+    def only_collects(self) -> bool:
+        return all(each.collects for each in self.rivals)
+
+    @property
     def steps(self) -> list[Step]:
         return list(dict.fromkeys(step for each in self.workloads for step in each.steps))
 

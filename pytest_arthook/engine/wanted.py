@@ -1,8 +1,9 @@
 """Says, from the survey in the ledger, which pauses a sweep wants, in the order of the code."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import pairwise, takewhile
 from operator import and_
@@ -12,11 +13,13 @@ from pytest_arthook.engine.ledger import Exemption, Ledger, Rounds, Trace
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.engine.twins import twin_families
 from pytest_arthook.results.pauses import Line, Pause, Section, Spot
-from pytest_arthook.results.rivals import Action, Stage
+from pytest_arthook.results.rivals import Action, Rival, Stage
 from pytest_arthook.results.workloads import Step, Workload
 
 # Each spot that a trace came to, in order, with the last Java site before it.
 _Spots = dict[Spot, Site | None]
+# Through these, Java reads memory or runs an ArtMethod that the GC may not know.
+_READS_RAW = re.compile(r".*\.Unsafe\.|java\.lang\.(invoke\.|reflect\.\w+\.(invoke|newInstance)$)")
 
 
 @dataclass
@@ -24,6 +27,8 @@ class _Path:
     """The traces of one step of one workload."""
 
     traces: dict[Rounds, list[_Spots]] = field(default_factory=lambda: {x: [] for x in Rounds})
+    # What the framework's own threads reached. Unless it is steady, it may be no work of this step.
+    elsewhere: set[Site] = field(default_factory=set)
 
     @cached_property
     def counts(self) -> Counter[Site]:
@@ -55,7 +60,7 @@ def wanted_pauses(ledger: Ledger, scope: SweepScope, java_sites: Iterable[Site])
                     *spot,
                     is_rare=not line.is_first_round and spot.hit > path.counts[spot.site],
                     twins=twins.get(spot.site, ()),
-                    entered_from=path.later.get(spot) if spot.site.is_native else None,
+                    entered_from=path.later.get(spot) if spot.site.is_machine_code else None,
                 )
                 for spot in spots
             )
@@ -76,7 +81,9 @@ def _paths(
             hits[site] += 1
             spots[Spot(site, hits[site])] = entry
             entry = entry if site.pauses_natively else site
-        paths.setdefault((trace.workload, trace.step), _Path()).traces[trace.rounds].append(spots)
+        path = paths.setdefault((trace.workload, trace.step), _Path())
+        path.traces[trace.rounds].append(spots)
+        path.elsewhere |= trace.elsewhere
     return {key: path for key, path in paths.items() if path.traces[Rounds.USUAL]}
 
 
@@ -100,7 +107,7 @@ def _spots_by_line(
     taken: list[list[Site]] = []
     covered = {spot for line in lines for spot in paths[line.workload, line.step].steady}
     for line in lines:
-        path, is_gc = paths[line.workload, line.step], line.action is Action.GC
+        path, is_gc = paths[line.workload, line.step], line.action.rival.collects
         sites = list(dict.fromkeys(spot.site for spot in path.steady))
         # What a GC moves differs by workload, and two steps with one path can differ in a guard.
         is_whole = is_gc and (line.step.is_main or line.workload is lines[0].workload)
@@ -110,13 +117,19 @@ def _spots_by_line(
         if line.action is Action.HOOK_MANY:
             yield line, [spot for spot in _after_unlocks(path.steady) if spot.site in new]
             continue
-        rare = [spot for spot in path.later if spot.hit <= 2 and spot not in covered]
+        if line.action.rival is Rival.MID_GC:
+            yield line, [spot for spot in _before_raw_reads(path.steady) if spot.site in new]
+            continue
+        own = (spot for spot in path.later if spot.site not in path.elsewhere)
+        rare = [spot for spot in own if spot.hit <= 2 and spot not in covered]
         covered.update(rare)
         spots = [spot for spot in _ends_of_loops(path.steady) if spot.site in new] + rare
-        # ART cannot suspend a thread at a field, so no GC can fall there.
-        yield line, [spot for spot in spots if not (is_gc and spot.site.is_access)]
-        if is_gc and path.traces[Rounds.FIRST]:
-            yield Line(line.workload, line.step, line.action, True), _of_the_first_round(path)
+        yield line, [spot for spot in spots if line.action.can_meet(spot.site)]
+        if path.traces[Rounds.FIRST]:
+            first = _of_the_first_round(
+                path, line, is_first_hook=line.workload is lines[0].workload
+            )
+            yield replace(line, is_first_round=True), first
 
 
 def _longest_shared_start(sites: Sequence[Site], others: Iterable[Sequence[Site]]) -> int:
@@ -164,12 +177,40 @@ def _callers(sites: Iterable[Site], of: Iterable[Site]) -> set[Site]:
     return {site for site in sites if (site.library, site.callee) in functions}
 
 
-def _of_the_first_round(path: _Path) -> list[Spot]:
-    """Each costs a process, so a first round that only adds to the path is paused where it adds."""
-    first = [spot for spot in path.traces[Rounds.FIRST][0] if not spot.site.pauses_natively]
-    rest = (spot.site for spot in first)
+def _before_raw_reads(spots: Sequence[Spot]) -> Iterator[Spot]:
+    """The Java sites between which and the next a reference can be read with no barrier.
+
+    The first stands also for what comes before it.
+    """
+    java = [spot for spot in spots if not spot.site.pauses_natively]
+    following = dict(pairwise(spot for spot in spots if not spot.site.is_access))
+    for spot in _ends_of_loops(java):
+        after = following.get(spot)
+        leaves_java = after is None or after.site.is_machine_code or spot.site.calls_native
+        if spot == java[0] or leaves_java or _READS_RAW.match(spot.site.target):
+            yield spot
+
+
+def _of_the_first_round(path: _Path, line: Line, *, is_first_hook: bool) -> list[Spot]:
+    """Each costs a process, so it is paused only where it differs from the later rounds."""
+    first, is_gc = list(path.traces[Rounds.FIRST][0]), line.action is Action.GC
+    wanted = set(_new_to_a_gc(first, path) if is_gc else ())
+    # `call-other` makes a hook of its own first, and so does each such rival of a user's code.
+    if is_first_hook and line.action is not Action.CALL_OTHER and not line.workload.is_users:
+        later = {spot.site for spot in path.later}
+        spots = [x for x in first if line.action.can_meet(x.site)]
+        new = {x for x in spots if x.hit == 1 and x.site not in later}
+        # What a first round has begun can be finished by code that every round runs.
+        wanted |= new | {after for spot, after in pairwise(spots) if spot in new}
+    return [spot for spot in first if spot in wanted]
+
+
+def _new_to_a_gc(first: Sequence[Spot], path: _Path) -> list[Spot]:
+    """All its Java, unless it only adds to the later rounds' path."""
+    java = [spot for spot in first if not spot.site.pauses_natively]
+    rest = (spot.site for spot in java)
     only_adds = all(x.site in rest for x in path.steady if not x.site.pauses_natively)
-    return [spot for spot in _ends_of_loops(first) if not (only_adds and spot.site in path.counts)]
+    return [spot for spot in _ends_of_loops(java) if not (only_adds and spot.site in path.counts)]
 
 
 def _in_code_order(

@@ -30,7 +30,7 @@ def _windows_in(part: list[PauseResult]) -> list[Window]:
         # Java first, as its sites have source lines.
         faults = sorted(
             (each for each in members if each.effect is Effect.FAULT),
-            key=lambda each: each.pause.site.is_native,
+            key=lambda each: each.pause.site.is_machine_code,
         )
         if faults and faults[0].ending is not None:
             pauses = tuple(each.pause for each in members)

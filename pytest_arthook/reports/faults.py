@@ -81,4 +81,8 @@ def _places(finding: Finding) -> Iterator[Hashable]:
     for site in finding.window.sites if finding.window else ():
         # Its id depends on which kinds of probe the build was given.
         place = site.class_name, site.method, site.line, site.offset, site.kind, site.target
-        yield place, ending.diagnosis.name if ending.diagnosis else ending.signature
+        # A trampoline's differs by the hook that it serves, and its id does not.
+        yield (
+            site.id if site.is_generated else place,
+            ending.diagnosis.name if ending.diagnosis else ending.signature,
+        )

@@ -60,7 +60,7 @@ class Pause:
     is_rare: bool = False
     # The same site in other copies of its code, where each hook gets a copy.
     twins: tuple[Site, ...] = ()
-    # Of a native site: the last Java site before it, by which another build's is matched.
+    # Of machine code: the last Java site before it, by which another build's is matched.
     entered_from: Site | None = field(default=None, repr=False)
 
     @property
@@ -75,11 +75,13 @@ class Pause:
 class Effect(str, Enum):
     MOVED = "moved"
     REFUSED = "refused"
+    OVERLAPPED = "overlapped"
     SURVIVED = "survived"
     BLOCKED = "blocked"
     FAULT = "fault"
     PASSED_OVER = "passed-over"
     UNMOVED = "unmoved"
+    NOT_OVERLAPPED = "not-overlapped"
     GUARD_HELD = "guard-held"
     STILL_WAITING = "still-waiting"
     NOT_REACHED = "not-reached"
@@ -101,7 +103,7 @@ class Effect(str, Enum):
         return self in _TELLING
 
 
-_PROOFS = (Effect.MOVED, Effect.REFUSED, Effect.SURVIVED, Effect.BLOCKED)
+_PROOFS = (Effect.MOVED, Effect.REFUSED, Effect.OVERLAPPED, Effect.SURVIVED, Effect.BLOCKED)
 _IN_WINDOW = (Effect.FAULT, Effect.PASSED_OVER)
 _TELLING = (*_PROOFS[:-1], *_IN_WINDOW)
 

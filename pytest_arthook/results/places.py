@@ -1,6 +1,6 @@
 """Our own sites, in the callback and the original, and the words for any site."""
 
-from pytest_arthook.builds.site import Site
+from pytest_arthook.builds.site import GeneratedSite, Site
 
 
 def _own_site(site_id: int, class_name: str, method: str) -> Site:
@@ -30,6 +30,8 @@ def calls_gc(site: Site) -> bool:
 
 
 def method_of(site: Site) -> str:
+    if site.is_generated and not site.method:
+        return "no known method"
     if site.is_native:
         return f"{site.method} in {site.library}" if site.method else site.class_name
     return f"{site.class_name.rpartition('.')[2]}.{site.method}"
@@ -39,6 +41,9 @@ def place(site: Site) -> str:
     """`Pine.callBackupMethod (Pine.java:412)`."""
     if is_ours(site):
         return _OWN_PLACES[site]
+    if isinstance(site, GeneratedSite):
+        code = "the compiled code of" if site.is_in_method else "a trampoline for"
+        return f"{code} {method_of(site)} (instruction {site.number})"
     if site.is_native:
         source = f"{site.file.rpartition('/')[2]}:{site.line}, " if site.file and site.line else ""
         return f"{site.method} ({source}{site.name})" if site.method else site.name
@@ -50,15 +55,21 @@ def describe(site: Site) -> str:
     """The place, and what the build was about to do there."""
     if is_ours(site):
         return f"inside {place(site)}"
-    if site.is_native:
+    if site.is_machine_code:
         return f"{place(site)}, before `{site.target}`"
+    if site.kind == "critical":
+        return f"{place(site)}, between a critical native call and one to {_short(site.target)}"
     if site.is_access:
-        what = ".".join(site.target.split(".")[-2:]) or "a monitor"
+        what = _short(site.target) or "a monitor"
         return f"{place(site)}, before it {site.kind}s {what}"
     if site.kind in ("entry", "return"):
         return f"{place(site)}, as it {'begins' if site.kind == 'entry' else 'returns'}"
     if site.kind == "loop":
         return f"{place(site)}, at a loop's back-edge"
     if site.kind == "call":
-        return f"{place(site)}, before the call to {'.'.join(site.target.split('.')[-2:])}"
+        return f"{place(site)}, before the call to {_short(site.target)}"
     return f"{place(site)}, before it allocates a {site.target}"
+
+
+def _short(member: str) -> str:
+    return ".".join(member.split(".")[-2:])

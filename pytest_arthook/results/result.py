@@ -100,4 +100,4 @@ class CutShort(KeyboardInterrupt):
 
 
 def scenario_of(rivals: Collection[Rival]) -> str:
-    return MOVING_GC if Rival.GC in rivals else INTERLEAVINGS
+    return MOVING_GC if any(each.collects for each in rivals) else INTERLEAVINGS

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import Enum
 
+from pytest_arthook.builds.site import Site
 from pytest_arthook.core.errors import UsageError
 
 
@@ -19,7 +20,9 @@ class Rival(str, Enum):
     stages: tuple[Stage, ...]
 
     GC = "gc", "a GC", tuple(Stage)
+    MID_GC = "mid-gc", "a GC under way", tuple(Stage)
     CALL = "call", "a second call", tuple(Stage)
+    CALL_OTHER = "call-other", "a call of another hooked method", tuple(Stage)
     UNHOOK = "unhook", "an unhook", (Stage.CALL,)
     HOOK = "hook", "a new hook", tuple(Stage)
     STACK = "stack", "a stack trace", (Stage.CALL,)
@@ -32,6 +35,11 @@ class Rival(str, Enum):
         rival._value_, rival.noun, rival.stages = name, noun, stages
         return rival
 
+    @property
+    def collects(self) -> bool:
+        """It belongs to `moving-gc`, and the others to `interleavings`."""
+        return self in (Rival.GC, Rival.MID_GC)
+
 
 class Action(str, Enum):
     """One thing that a rival does. Each is raced alone, as a blocked one hides any that follows."""
@@ -40,7 +48,18 @@ class Action(str, Enum):
     deed: str
 
     GC = "gc", Rival.GC, "collects, and moves the victim's class and objects"
+    MID_GC_EARLY = (
+        "mid-gc-early",
+        Rival.MID_GC,
+        "is amid a GC that has seen only roots, and ends it",
+    )
+    MID_GC_LATE = (
+        "mid-gc-late",
+        Rival.MID_GC,
+        "is amid a GC that has scanned most objects, and ends it",
+    )
     CALL = "call", Rival.CALL, "calls the method"
+    CALL_OTHER = "call-other", Rival.CALL_OTHER, "calls another method, which is hooked already"
     UNHOOK = "unhook", Rival.UNHOOK, "removes the hook"
     HOOK_OTHER = "hook-other", Rival.HOOK, "hooks another method"
     HOOK_SAME = "hook-same", Rival.HOOK, "hooks the same method"
@@ -54,10 +73,17 @@ class Action(str, Enum):
         action._value_, action.rival, action.deed = name, rival, deed
         return action
 
+    def can_meet(self, site: Site) -> bool:
+        """ART cannot suspend a thread at a field, and a held GC ends only at a site in Java."""
+        if self.rival is Rival.MID_GC:
+            return not site.pauses_natively
+        return not (self.rival is Rival.GC and site.is_access)
+
 
 # Those of a hook's life.
 RIVALS = tuple(rival for rival in Rival if rival is not Rival.RACE)
-OTHER_RIVALS = tuple(rival for rival in RIVALS if rival is not Rival.GC)
+GC_RIVALS = tuple(rival for rival in RIVALS if rival.collects)
+OTHER_RIVALS = tuple(rival for rival in RIVALS if not rival.collects)
 
 
 def rivals_named(

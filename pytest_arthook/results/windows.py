@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from pytest_arthook.builds.site import Site
+from pytest_arthook.builds.site import GeneratedSite, Site
 from pytest_arthook.results.outcome import Ending
 from pytest_arthook.results.pauses import Pause
 from pytest_arthook.results.places import describe, is_ours, method_of, place
 from pytest_arthook.results.rivals import Rival, Stage
+
+GENERATED_CODE = "generated code"
+_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,9 @@ class Window:
     @property
     def method(self) -> str:
         """A key of known findings, so never a name that comes and goes with a library's symbols."""
-        java = [site for site in self.sites if not site.is_native]
-        return method_of(java[0]) if java else self.sites[0].class_name
+        if java := [site for site in self.sites if not site.is_machine_code]:
+            return method_of(java[0])
+        return next((site.library for site in self.sites if site.library), GENERATED_CODE)
 
     def __str__(self) -> str:
         first, last, occasion = self.sites[0], self.sites[-1], self.lead.line.occasion
@@ -52,3 +56,12 @@ class Window:
             )
         span = f"from {place(first)} to {place(last)}, {len(self.sites)} sites"
         return f"{self.rival.noun} {span}, {occasion}"
+
+
+def assembly_of(window: Window) -> tuple[str, ...]:
+    """A note that lists its generated code, if it has any."""
+    lines = [f"  {x.number:3}  {x.target}" for x in window.sites if isinstance(x, GeneratedSite)]
+    shown = lines if len(lines) <= _LISTED else [*lines[: _LISTED - 2], "       ...", lines[-1]]
+    return ("\n".join(["in generated code, the window lies before each of:", *shown]),) * bool(
+        lines
+    )

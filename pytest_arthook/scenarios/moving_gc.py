@@ -7,7 +7,7 @@ from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import victim_names
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.result import Result
-from pytest_arthook.results.rivals import Stage
+from pytest_arthook.results.rivals import GC_RIVALS, Stage
 from pytest_arthook.scenarios.hammer import Load, doubt_survival, hammer, hammer_each
 from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.sweep import sweep
@@ -66,14 +66,14 @@ def hammer_alone(target: Target, load: Load) -> Result:
 def stress_calls(target: Target, load: Load, goes_on: GoesOn | None = None) -> Result:
     """What the marker runs: a hooked call's sites. With no `goes_on` the first fault ends it."""
     lives = hook_lives(target.registry, [load.victim])
-    scope = SweepScope(lives, (Stage.CALL,), exhaustive=True, stop_at_fault=goes_on is None)
+    scope = SweepScope(lives, (Stage.CALL,), GC_RIVALS, exhaustive=True, stop_at_fault=not goes_on)
     return _then_hammer(target, load, sweep(target, scope), goes_on)
 
 
 def stress_everything(target: Target, goes_on: GoesOn | None) -> Result:
     """What the suite runs: every site of every stage, for every victim."""
     lives = hook_lives(target.registry, victim_names(target.registry))
-    swept = sweep(target, SweepScope(lives, exhaustive=goes_on is not None))
+    swept = sweep(target, SweepScope(lives, rivals=GC_RIVALS, exhaustive=goes_on is not None))
     return _then_hammer(target, Load(), swept, goes_on)
 
 

@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import partial
 
 from pytest_arthook.agent.target import Target
-from pytest_arthook.builds.site import Site
+from pytest_arthook.builds.site import GENERATED, Site
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.engine.catalog import SiteCatalog
 from pytest_arthook.engine.exploration import Exploration
-from pytest_arthook.engine.ledger import Exemption, Trace
+from pytest_arthook.engine.ledger import Exemption, Ledger, Trace
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.engine.twins import twin_families
 from pytest_arthook.results.pauses import Line, Pause
 from pytest_arthook.results.result import Result
-from pytest_arthook.results.rivals import Action, Rival
+from pytest_arthook.results.rivals import Action
 from pytest_arthook.results.workloads import Step
 from pytest_arthook.scenarios.sweep import explore
 
@@ -30,7 +30,7 @@ def replay_site(target: Target, scope: SweepScope, key: str) -> Result:
     step = _step_of(scope, key)
     scope = replace(scope, workloads=scope.workloads[:1], stages=(step.stage,), stop_at_fault=True)
     catalog = SiteCatalog(target, scope)
-    if _site_of(catalog, key).is_access and Rival.GC in scope.rivals:
+    if _parts(key)[3] != GENERATED and _site_of(catalog, key).is_access and scope.only_collects:
         raise _no_such_site(key)
     result, _ = explore(catalog, partial(pauses_for_key, catalog, key=key))
     result.scope.is_narrowed = True
@@ -43,9 +43,11 @@ def pauses_for_key(
     catalog: SiteCatalog, exploration: Exploration, wanted: list[Pause], key: str
 ) -> list[Pause]:
     scope, ledger = catalog.scope, exploration.ledger
-    step, site = _step_of(scope, key), _site_of(catalog, key)
+    step = _step_of(scope, key)
+    is_generated = _parts(key)[3] == GENERATED
+    site = _generated_site(ledger, step, key) if is_generated else _site_of(catalog, key)
     left_out = {(each.step, each.action) for each in ledger.of(Exemption)}
-    left_out |= {(step, Action.GC)} if site.is_access else set()
+    left_out |= {(step, action) for action in Action if not action.can_meet(site)}
     pairs = (pair for pair in scope.pairs if pair[0] == step and pair not in left_out)
     lines = [Line(scope.workloads[0], *pair) for pair in pairs]
     # The key does not say whether it was a process's first hook.
@@ -60,7 +62,7 @@ def find_site(sites: Iterable[Site], name: str, mark: str | None, key: str) -> S
     found = [
         site
         for site in sites
-        if (site.name == name or (mark and not site.is_native)) and mark in (site.mark, None)
+        if (site.name == name or (mark and not site.is_machine_code)) and mark in (site.mark, None)
     ]
     if len(found) == 1:
         return found[0]
@@ -90,6 +92,12 @@ def _site_of(catalog: SiteCatalog, key: str) -> Site:
     _, name, _, mark = _parts(key)
     site = find_site(catalog.by_id.values(), name, mark or None, key)
     return catalog.named([site.id]).get(site.id, site)
+
+
+def _generated_site(ledger: Ledger, step: Step, key: str) -> Site:
+    traces = (each for each in ledger.of(Trace) if each.step == step)
+    sites = {site for each in traces for site in each.sites if site.is_generated}
+    return find_site(sites, _parts(key)[1], GENERATED, key)
 
 
 def _is_at(pause: Pause, site: Site, step: str) -> bool:

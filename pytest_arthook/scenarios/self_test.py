@@ -9,11 +9,13 @@ from pytest_arthook.agent.target import Target
 from pytest_arthook.agent.victims import DEFAULT_VICTIM
 from pytest_arthook.builds.site import Site
 from pytest_arthook.engine.catalog import SiteCatalog
+from pytest_arthook.engine.executor import DeviceExecutor
+from pytest_arthook.engine.exploration import Exploration
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.pauses import Effect, Line, Pause
 from pytest_arthook.results.places import ORIGINAL
-from pytest_arthook.results.rivals import Action
+from pytest_arthook.results.rivals import Action, Stage
 from pytest_arthook.scenarios.hammer import Load, run_load
 from pytest_arthook.scenarios.hook_life import CALL, hook_lives
 from pytest_arthook.scenarios.sweep import make_pauses
@@ -71,6 +73,11 @@ def self_test(target: Target) -> Iterator[Check]:
         native.libraries = [trap]
         site = next(each for each in native.by_id.values() if each.method == "victim")
         yield probe("breakpoint-pauses", native, Effect.MOVED, "native", site=site)
+        effects, ending = _pauses_in_a_trampoline(target)
+        detail = f"{effects.count(Effect.MOVED)} of {len(effects)} pauses moved the class"
+        yield check("trampoline-pauses", set(effects) == {Effect.MOVED}, detail, ending)
+    if catalog.has_critical_natives:
+        yield probe("gc-is-held", catalog, Effect.OVERLAPPED, action=Action.MID_GC_LATE)
 
     ending = launch_agent(target, "arthook.stress.DeliberateCrash", {}).ending
     has_stack = (
@@ -98,3 +105,15 @@ def self_test(target: Target) -> Iterator[Check]:
     moves = execution.evidence.get("class_moves", 0)
     survived = execution.ending.outcome is Outcome.PASSED and bool(moves)
     yield check("survives-with-no-hook", survived, f"{load}, {moves} moves", execution.ending)
+
+
+def _pauses_in_a_trampoline(target: Target) -> tuple[list[Effect], Ending]:
+    """With no build, the agent puts one of its own before the native victim."""
+    catalog = SiteCatalog(
+        target, SweepScope(hook_lives(target.registry, ["native"]), (Stage.CALL,))
+    )
+    catalog.follows_generated_code = True
+    executor, exploration = DeviceExecutor(target, catalog), Exploration(catalog.scope)
+    wanted = exploration.survey(executor, ())
+    exploration.race(executor, [x for x in wanted if x.site.is_generated and x.line.step == CALL])
+    return [each.effect for each in exploration.path()], executor.executions[-1].ending

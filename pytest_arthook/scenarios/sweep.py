@@ -18,8 +18,8 @@ from pytest_arthook.results.outcome import Ending
 from pytest_arthook.results.pauses import Line, Pause
 from pytest_arthook.results.places import ORIGINAL
 from pytest_arthook.results.result import HAMMER, CutShort, Result, Scope, scenario_of
-from pytest_arthook.results.rivals import OTHER_RIVALS, Action, Rival, Stage
-from pytest_arthook.results.windows import Window
+from pytest_arthook.results.rivals import GC_RIVALS, OTHER_RIVALS, Action, Rival, Stage
+from pytest_arthook.results.windows import Window, assembly_of
 from pytest_arthook.results.workloads import Workload
 from pytest_arthook.scenarios import sweep_evidence
 from pytest_arthook.scenarios.hook_life import CALL
@@ -42,7 +42,7 @@ def explore(
 ) -> tuple[Result, Exploration]:
     target, scope = catalog.target, catalog.scope
     result, exploration = Result(scenario_of(scope.rivals), path=[]), Exploration(scope)
-    if not catalog.has_trap and scope.rivals != (Rival.GC,):
+    if not catalog.has_trap and not scope.only_collects:
         result.doubt(f"no thread can be paused in a process of {target.abi}, only in a 64-bit one")
         return result, exploration
     executor = DeviceExecutor(target, catalog)
@@ -94,7 +94,7 @@ def _scope_of(target: Target, scope: SweepScope, pauses: Iterable[Pause]) -> Sco
     is_whole = (
         {each.name for each in scope.workloads} == set(victim_names(target.registry))
         and scope.stages == tuple(Stage)
-        and scope.rivals in ((Rival.GC,), OTHER_RIVALS)
+        and scope.rivals in (GC_RIVALS, OTHER_RIVALS)
     )
     swept = set() if scope.skip else {line.section for line in {each.line for each in pauses}}
     return Scope(swept, bool(scope.skip) or not is_whole, {HAMMER})
@@ -133,9 +133,8 @@ def _add_unprovoked(
 
 def _finding(target: Target, window: Window) -> Finding:
     words = ("--victim", window.victim, *_rival_words(window.rival), "--site", window.lead.key)
-    return Finding(
-        window.ending, window.method, str(window), target.replay("sweep", *words), window
-    )
+    replay, notes = target.replay("sweep", *words), assembly_of(window)
+    return Finding(window.ending, window.method, str(window), replay, window, notes=notes)
 
 
 def _rival_words(rival: Rival) -> list[str]:

@@ -18,8 +18,10 @@ from pytest_arthook.scenarios.hook_life import CALL
 
 LISTED_SITES = 5
 _TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
+_TOOK_EFFECT = (Effect.MOVED, Effect.OVERLAPPED, Effect.SURVIVED, Effect.BLOCKED)
 WHY_UNPROVEN = {
     Effect.UNMOVED: "a GC did not move the victim's class and objects",
+    Effect.NOT_OVERLAPPED: "no GC could be held under way",
     Effect.GUARD_HELD: "the guard that refused the GC may have been held from before the step",
     Effect.STILL_WAITING: "the rival's wait has a time limit that is too long to wait out",
     Effect.NOT_REACHED: "not probed, as the site was not reached again",
@@ -42,10 +44,11 @@ def add_pauses(result: Result, scope: SweepScope) -> None:
     counts = {
         "sites_reached": result.sites_reached,
         "native_sites_reached": len({x.pause.site for x in path if x.pause.site.is_native}),
+        "generated_sites_reached": len({x.pause.site for x in path if x.pause.site.is_generated}),
         "probes_armed": len(path) - effects[Effect.NOT_RUN] - effects[Effect.PASSED_OVER],
     }
     shown = [Effect.MOVED, Effect.REFUSED] if Rival.GC in scope.rivals else []
-    shown += (x for x in (Effect.SURVIVED, Effect.BLOCKED, Effect.PASSED_OVER) if effects[x])
+    shown += (x for x in (*_TOOK_EFFECT[1:], Effect.PASSED_OVER) if effects[x])
     result.evidence.update(counts | {f"probes_{x.name.lower()}": effects[x] for x in shown})
 
 
@@ -75,7 +78,7 @@ def idle_rivals(path: Sequence[PauseResult]) -> Iterator[str]:
     for rival, seen in effects.items():
         if rival is Rival.GC and Effect.MOVED not in seen:
             yield "no probe moved the victim's class"
-        elif not seen & {Effect.MOVED, Effect.SURVIVED, Effect.BLOCKED}:
+        elif seen.isdisjoint(_TOOK_EFFECT):
             yield f"{rival.noun} never ran"
 
 

@@ -7,7 +7,9 @@ the calls, and the accesses to memory other than the stack.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from pytest_arthook.core.errors import BuildError
 from pytest_arthook.toolchain.functions import function_names, functions_in, import_stubs
@@ -38,17 +40,13 @@ class Instruction:
 
 def instructions_in(library: Path) -> list[Instruction]:
     # Slow to import, and needed once for each build.
-    import capstone
     from elftools.elf.elffile import ELFFile
 
-    cpus = {
-        "EM_X86_64": (capstone.CS_ARCH_X86, capstone.CS_MODE_64),
-        "EM_AARCH64": (capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM),
-    }
+    is_x86 = {"EM_X86_64": True, "EM_AARCH64": False}
     try:
         with library.open("rb") as file:
             elf = ELFFile(file)
-            decoder, names = capstone.Cs(*cpus[elf["e_machine"]]), function_names(elf)
+            decoder, names = _decoder(is_x86[elf["e_machine"]]), function_names(elf)
             decoder.skipdata = True
             functions, stubs = list(functions_in(elf, decoder)), import_stubs(elf)
             found = [
@@ -64,6 +62,23 @@ def instructions_in(library: Path) -> list[Instruction]:
     if not functions:
         raise BuildError(f"{library.name} has no section of code, in which its sites are found")
     return sorted({each.offset: each for each in found}.values(), key=lambda each: each.offset)
+
+
+@lru_cache(maxsize=4096)
+def disassembled(code: bytes, abi: str) -> str:
+    """The first instruction. A branch's target is given from the instruction itself."""
+    for _, _, name, operands in _decoder(abi == "x86_64").disasm_lite(code, 0, count=1):
+        return f"{name} {operands}".replace(" ptr ", " ").strip()
+    return f".byte {code[:4].hex(' ')}"
+
+
+def _decoder(is_x86: bool) -> Any:
+    # Slow to import, and many commands do not need it.
+    import capstone
+
+    if is_x86:
+        return capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
+    return capstone.Cs(capstone.CS_ARCH_ARM64, capstone.CS_MODE_ARM)
 
 
 def _telling(

@@ -17,7 +17,7 @@ from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.pauses import Effect, Pause
 from pytest_arthook.results.result import HAMMER, Result, Scope
 from pytest_arthook.results.rivals import Action, Rival
-from pytest_arthook.results.windows import Window
+from pytest_arthook.results.windows import Window, assembly_of
 from pytest_arthook.scenarios import sweep_evidence
 from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.replay import pauses_for_key
@@ -34,7 +34,7 @@ _NO_SITE = "it passed with no rival, but reached no site of the build, so no riv
 _NO_FIELD_SITES = "this device has no sites at fields, so Race.run was paused only at calls"
 # A build that fails in one wave is spared the next, and after these come all the other pauses.
 _WAVES: tuple[Callable[[Pause], bool], ...] = (
-    lambda x: x.hit == 1 and not (x.site.is_native or x.site.is_users),
+    lambda x: x.hit == 1 and not (x.site.is_machine_code or x.site.is_users),
     lambda x: x.hit <= 2,
 )
 
@@ -133,7 +133,7 @@ def _add_findings(
 def _finding(surveyor: Surveyor, exploration: Exploration, window: Window) -> Finding:
     replay = surveyor.code.replay([*surveyor.request.rival_words, "--site", window.lead.key])
     running = lines_running(exploration.ledger, window.lead)
-    notes = (f"your code was running {running}",) if running else ()
+    notes = (*([f"your code was running {running}"] if running else []), *assembly_of(window))
     return Finding(trimmed(window.ending), window.method, str(window), replay, window, notes=notes)
 
 

@@ -11,7 +11,7 @@ from pytest_arthook.results.rivals import Rival, rivals_named
 NONE = "none"
 MAX_TIMEOUT_S = 86400
 # They act on a victim of ours, which has to be hooked.
-_NEED_AN_ADAPTER = (Rival.CALL, Rival.UNHOOK, Rival.HOOK)
+_NEED_AN_ADAPTER = (Rival.CALL, Rival.CALL_OTHER, Rival.UNHOOK, Rival.HOOK)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Request:
         if needy and not build.has_adapter:
             raise UsageError(
                 f"the rival {needy[0]!r} acts on a hook of ours, and no adapter knows {build.id}. "
-                "Add one (see docs/extending.md), or choose among gc, stack and suspend"
+                "Add one (see docs/extending.md), or choose among gc, mid-gc, stack and suspend"
             )
         return (build if needy else build.without_adapter()).observed()
 

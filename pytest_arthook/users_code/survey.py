@@ -101,7 +101,9 @@ class Surveyor:
     def _scope(self, repeats: bool, entries: Sequence[str] = (), races: int = 0) -> SweepScope:
         workload = self.code.workload(repeats=repeats, threads=len(entries), races=races)
         asked = self.request
-        rivals: list[Rival] = [each for each in asked.rivals if each is not Rival.RACE]
+        # Here `call` already calls another method.
+        alike = [Rival.CALL_OTHER] if Rival.CALL in asked.rivals else []
+        rivals: list[Rival] = [each for each in asked.rivals if each not in (Rival.RACE, *alike)]
         rivals += [Rival.RACE] if self.code.program.has_races or not rivals else []
         return SweepScope(
             (workload,), rivals=tuple(rivals), skip=asked.skip, exhaustive=asked.exhaustive

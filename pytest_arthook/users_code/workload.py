@@ -9,7 +9,7 @@ from pytest_arthook.results.rivals import Action, Stage
 from pytest_arthook.results.workloads import USERS_CODE, Step, Workload
 
 # A table of hooks is young only once in a process, and a second hook of ours tries nothing new.
-_ACTIONS = (Action.GC, Action.CALL, Action.UNHOOK, Action.HOOK_OTHER, Action.STACK, Action.SUSPEND)
+_ACTIONS = [x for x in Action if x not in (Action.HOOK_MANY, Action.HOOK_SAME, Action.RACE)]
 _DEEDS = {
     Action.GC: "collects, and moves its classes and objects",
     Action.CALL: "calls another hooked method",

@@ -11,7 +11,7 @@ from pytest_arthook.engine.planner import tasks_of
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.engine.wanted import wanted_pauses
 from pytest_arthook.results.rivals import Action, Rival, Stage
-from pytest_arthook.scenarios.hook_life import INSTALL, STEPS
+from pytest_arthook.scenarios.hook_life import INSTALL, REMOVE, STEPS
 from tests.support.made_up import life, native_site, seeded, site
 
 SITES = st.lists(st.integers(0, 5).map(site), max_size=8)
@@ -60,7 +60,10 @@ def test_every_site_of_every_step_meets_the_gc_once_at_hits_that_it_has(stage, f
 
 
 @settings(seeded, max_examples=40)
-@given(st.sampled_from(Action), st.lists(st.tuples(*[TRACES] * 3), min_size=1, max_size=3))
+@given(
+    st.sampled_from([x for x in Action if x.rival is not Rival.MID_GC]),
+    st.lists(st.tuples(*[TRACES] * 3), min_size=1, max_size=3),
+)
 def test_every_site_of_any_later_round_meets_each_action_in_its_stages(action, rounds):
     victims = {str(at): [alike(), *each] for at, each in enumerate(rounds)}
 
@@ -120,11 +123,50 @@ def test_no_gc_falls_at_a_field():
     assert [len(of_one(Stage.REMOVE, trace, rival=x)) for x in (Rival.GC, Rival.CALL)] == [1, 2]
 
 
-@pytest.mark.parametrize(("first", "fresh"), [([1, 2], []), ([1, 9, 2], [9]), ([2], [2])])
+@pytest.mark.parametrize(("first", "fresh"), [([1, 2], []), ([1, 9, 2], [9, 2]), ([2], [2])])
 def test_a_first_hook_gets_processes_of_its_own_only_where_it_differs(first, fresh):
     pauses = of_one(Stage.REMOVE, alike(1, 2), alike(*first))
 
     assert [each.site.id for each in pauses if each.line.is_first_round] == fresh
+
+
+@pytest.mark.parametrize("rival", [Rival.GC, Rival.CALL, Rival.HOOK])
+def test_a_first_hooks_own_native_code_meets_each_rival_and_so_does_the_site_after_it(rival):
+    first = alike(1, native_site(8), native_site(9), 2, 3)
+
+    pauses = of_one(Stage.INSTALL, alike(1, 2, 3), first, rival)
+
+    fresh = {each.site for each in pauses if each.line.is_first_round}
+    assert fresh == {native_site(8), native_site(9), site(2)}
+
+
+def test_a_first_hook_cannot_meet_a_call_of_another():
+    pauses = of_one(Stage.INSTALL, alike(1), alike(9, 1), Rival.CALL_OTHER)
+
+    assert named(pauses) == ["install:1:1"]
+
+
+def test_a_gc_is_held_over_each_stretch_that_leaves_java():
+    def plain(number, **more):
+        return replace(site(number), target="java.util.Map.get", **more)
+
+    raw = replace(site(6), target="sun.misc.Unsafe.getInt")
+    trace = [plain(1), plain(2), plain(3), native_site(4), plain(5, calls_native=True), raw]
+
+    pauses = of_one(Stage.REMOVE, alike(*trace, plain(7), plain(8)), rival=Rival.MID_GC)
+
+    late = [each.site.id for each in pauses if each.line.action is Action.MID_GC_LATE]
+    assert late == [1, 3, 5, 6, 8]
+
+
+@pytest.mark.parametrize(("comes_twice", "ids"), [(True, [1, 9]), (False, [1])])
+def test_another_threads_site_is_the_steps_only_if_it_is_steady(comes_twice, ids):
+    paths = [(site(1), site(9)), (site(1), site(9)) if comes_twice else (site(1),)]
+    traces = [Trace(life("v"), REMOVE, Rounds.USUAL, x, frozenset([site(9)])) for x in paths]
+
+    pauses = wanted({"v": []}, [Stage.REMOVE], more=traces)
+
+    assert [each.site.id for each in pauses] == ids
 
 
 def in_function(number, function, **more):

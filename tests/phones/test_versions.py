@@ -114,6 +114,8 @@ def test_doctor_proves_the_tool_on_a_phone(project, peer):
         "rival-acts",
         "rival-is-blocked",
         "breakpoint-pauses",
+        "trampoline-pauses",
+        "gc-is-held",
         "crash-is-seen",
         "exception-is-seen",
         "hang-is-seen",

@@ -18,6 +18,9 @@ def framework(sample, /, *overlays, **edits):
     files = {file.name: file for layer in layers for file in layer.iterdir()}
 
     def edit(out):
+        # A C file includes the header that lies beside it.
+        for file in (x for x in files.values() if x.suffix == ".c" and "sample" in edits):
+            shutil.copy(file, out)
         for stem, changes in edits.items():
             [file] = [each for each in files.values() if each.stem == stem]
             text = file.read_text()

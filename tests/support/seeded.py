@@ -214,13 +214,13 @@ SEEDED = {
     "a spin lock held in Java": _race(
         "suspend",
         "dispatch",
-        overlays=("spin_lock",),
+        overlays=("spin_lock", "optimization"),
         Hooked={CURRENT: f"Spin.lock(); Spin.unlock(); {CURRENT}"},
     ),
     "a spin lock held in C": _race(
         "suspend",
         "Java_arthook_sample_Spin_unlock",
-        overlays=("spin_lock",),
+        overlays=("spin_lock", "optimization"),
         Hooked={CURRENT: f"Spin.lock(); Spin.unlock(); {CURRENT}"},
     ),
 }

@@ -118,7 +118,7 @@ class Simulation:
 
     def _notes(self, each, step, order):
         is_unseen = order.rounds is Rounds.FURTHER and (each, step) not in self._seen
-        return not each.is_native or order.rounds is Rounds.USUAL or is_unseen
+        return not each.is_native or order.rounds is not Rounds.FURTHER or is_unseen
 
     def _race(self, number, order):
         for _ in range(order.plain_rounds + (0 if order.is_early else 2)):

@@ -17,7 +17,8 @@ CAUGHT = {
     "echo-midst": (("--victim=static", "--victim=instance", "--stage=install"), "Art_verify"),
 }
 PAIRS = [
-    ("repro-load-store", "blocked-fastnative", CALLS, "inconclusive"),
+    ("repro-load-store", "blocked-fastnative", CALLS, "not-fixed"),
+    ("repro-load-store", "blocked-fastnative", (*CALLS, "--rival=gc"), "inconclusive"),
     ("repro-load-store", "refused-linger", CALLS, "not-fixed"),
     ("repro-fastpath", "blocked-fastpath", CAUGHT["blocked-fastpath"][0], "not-fixed"),
     ("repro-grace", "blocked-grace", CAUGHT["blocked-grace"][0], "not-fixed"),
@@ -32,7 +33,7 @@ def methods_in(run):
 
 @pytest.mark.parametrize(
     ("repro", "fixed", "words", "verdict"),
-    [PAIRS[0], *(pytest.param(*each, marks=slow) for each in PAIRS[1:])],
+    [PAIRS[1], *(pytest.param(*x, marks=slow) for x in (PAIRS[0], *PAIRS[2:]))],
 )
 def test_a_fault_that_is_only_hidden_is_not_fixed(project, repro, fixed, words, verdict):
     run = project.arthook("compare", patched(repro), patched(fixed), *LAB, *words)

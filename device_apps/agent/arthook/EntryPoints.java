@@ -37,12 +37,31 @@ final class EntryPoints {
         return ranges.isEmpty();
     }
 
-    static long of(Member method) throws IllegalAccessException {
-        long field = Layout.ART_METHOD.getLong(method) + Layout.ENTRY_OFFSET;
+    /** False before Android 6, and where the platform hides an ArtMethod's address. */
+    static boolean canBeRead() {
+        return Layout.ART_METHOD != null;
+    }
+
+    static long artMethodOf(Member method) {
+        if (!canBeRead()) throw Fault.inconclusive("cannot read entry points here: " + Layout.failure);
+        try {
+            return Layout.ART_METHOD.getLong(method);
+        } catch (IllegalAccessException wasMadeAccessible) {
+            throw new IllegalStateException(wasMadeAccessible);
+        }
+    }
+
+    /** The address at which its entry point is stored. */
+    static long fieldOf(Member method) {
+        return artMethodOf(method) + Layout.entryOffset;
+    }
+
+    static long of(Member method) {
+        long field = fieldOf(method);
         return Heap.UNSAFE.addressSize() == 8 ? Heap.UNSAFE.getLong(field) : Heap.UNSAFE.getInt(field) & 0xffffffffL;
     }
 
-    boolean holdThatOf(Member method) throws IllegalAccessException {
+    boolean holdThatOf(Member method) {
         long entry = of(method);
         for (long[] range : ranges) {
             if (range[0] <= entry && entry < range[1]) return true;
@@ -51,19 +70,22 @@ final class EntryPoints {
     }
 
     private static final class Layout {
-        static final Field ART_METHOD;
-        static final long ENTRY_OFFSET;
+        static long entryOffset;
+        static Exception failure;
+        static final Field ART_METHOD = measure();
 
-        static {
+        private static Field measure() {
             try {
-                ART_METHOD = Method.class.getSuperclass().getDeclaredField("artMethod");
-                ART_METHOD.setAccessible(true);
-                long size = ART_METHOD.getLong(Ruler.class.getDeclaredMethod("second"))
-                        - ART_METHOD.getLong(Ruler.class.getDeclaredMethod("first"));
+                Field field = Method.class.getSuperclass().getDeclaredField("artMethod");
+                field.setAccessible(true);
+                long size = field.getLong(Ruler.class.getDeclaredMethod("second"))
+                        - field.getLong(Ruler.class.getDeclaredMethod("first"));
                 // The entry point is the last field in every version.
-                ENTRY_OFFSET = size - Heap.UNSAFE.addressSize();
+                entryOffset = size - Heap.UNSAFE.addressSize();
+                return field;
             } catch (ReflectiveOperationException | IllegalArgumentException error) {
-                throw Fault.inconclusive("cannot read entry points here: " + error);
+                failure = error;
+                return null;
             }
         }
     }

@@ -15,6 +15,8 @@ public final class Heap {
     public static final Unsafe UNSAFE = findUnsafe();
     private static final long FIRST_ELEMENT = UNSAFE.arrayBaseOffset(Object[].class);
 
+    private static Boolean alwaysMoves;
+
     private Heap() {}
 
     /** The address of {@code holder[0]}. References are 32 bits wide in every process. */
@@ -74,6 +76,12 @@ public final class Heap {
             if (addressOf(holder) - before > 0) return false;
         }
         return true;
+    }
+
+    /** True of a copying collector. The first call collects. */
+    public static synchronized boolean alwaysMoves() {
+        if (alwaysMoves == null) alwaysMoves = !leavesSettledObjects();
+        return alwaysMoves;
     }
 
     // In a frame of its own, so that no register of the caller keeps the object alive.

@@ -125,6 +125,14 @@ public final class HookedVictim {
         return result;
     }
 
+    public Member target() {
+        return target;
+    }
+
+    public Object[] classHolder() {
+        return classHolder;
+    }
+
     public int classAddress() {
         return Heap.addressOf(classHolder);
     }

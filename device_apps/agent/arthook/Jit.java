@@ -11,6 +11,14 @@ public final class Jit {
         if (code.isEmpty()) throw new Unsupported("this runtime has no JIT");
     }
 
+    public static boolean canBeSeen() {
+        return EntryPoints.canBeRead();
+    }
+
+    public static long artMethodOf(Method method) {
+        return EntryPoints.artMethodOf(method);
+    }
+
     public static long entryOf(Method method) throws IllegalAccessException {
         return EntryPoints.of(method);
     }

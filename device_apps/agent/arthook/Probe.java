@@ -8,7 +8,7 @@ public final class Probe {
     static final int AFTER_CALLBACK = -3;
     public static final int AGENT_SITES = 3;
 
-    /** Told of each site that the watched thread reaches. */
+    /** Told of each site that the watched thread reaches, or a thread of the framework's that works for it. */
     public interface Listener {
         void reached(int site);
 
@@ -21,6 +21,7 @@ public final class Probe {
         boolean wantsThisThread(int site);
     }
 
+    private static int firstUsersSite = Integer.MAX_VALUE;
     private static volatile Listener listener;
     private static volatile Runnable insideOriginal;
     private static volatile Follower follower;
@@ -34,7 +35,9 @@ public final class Probe {
 
     public static void hit(int site) {
         Listener current = listener;
-        if (current != null && (Thread.currentThread() == watched || takesOver(site))) current.reached(site);
+        if (current == null || !(Thread.currentThread() == watched || takesOver(site) || Bystanders.includeThisThread())) return;
+        GeneratedCode.reached(site);
+        current.reached(site);
     }
 
     private static boolean takesOver(int site) {
@@ -49,7 +52,16 @@ public final class Probe {
     /** What the instrumenter calls once a library has been loaded. */
     public static void lookForLibraries() {
         Listener current = listener;
-        if (current != null && Thread.currentThread() == watched) current.lookForLibraries();
+        if (current != null && (Thread.currentThread() == watched || Bystanders.includeThisThread())) current.lookForLibraries();
+    }
+
+    /** The sites of a user's test or main come after the build's. */
+    public static void setFirstUsersSite(int site) {
+        firstUsersSite = site;
+    }
+
+    public static boolean isUsers(int site) {
+        return site >= firstUsersSite;
     }
 
     public static boolean isWatching() {

@@ -40,7 +40,7 @@ public final class Trap {
         }
     }
 
-    static boolean isLoaded() {
+    public static boolean isLoaded() {
         return isLoaded;
     }
 
@@ -80,8 +80,48 @@ public final class Trap {
     /** Makes this the thread whose sites count. */
     public static native void watch();
 
+    /** As {@link #watch}, and the sites of the framework's own threads count too, until {@link #awaitBystanders}. */
+    static native void watchBystanders();
+
+    /** Returns once they are all asleep, or have been given a while. */
+    static native void awaitBystanders();
+
+    /** This thread is not the framework's. */
+    public static native void disown();
+
+    static native boolean sitesCountHere();
+
+    /** Makes sites of generated code, until {@link #disarm} or a pause. */
+    static native void follow();
+
+    /** Takes in the code that there is now, if it is still following. */
+    static native void followAgain();
+
+    static native void followMethod(int number, long artMethod, long entryField);
+
+    static native void forgetMethods();
+
+    static native int[] generatedSites();
+
+    public static native void enlistCollector();
+
+    public static native void expectGc();
+
+    public static native void endOfGc();
+
+    /** Lets a GC that is held go on, and returns once it is held again, is over, or needs this thread to suspend. */
+    @CriticalNative
+    public static native int awaitCheckpoint();
+
+    /** From now on it is let go if the watched thread waits for it. */
+    public static native void holdGcUnlessAwaited();
+
+    public static native boolean isGcHeld();
+
+    public static native void letGcGo();
+
     /**
-     * @param natives 0 for no native site, 1 for all, and 2 for those that this step has never reached
+     * @param natives the number of a {@code SurveyOrder.Natives}
      * @param count a direct buffer, in whose first four bytes it counts the sites that it notes
      */
     public static native void trace(int javaSites, int natives, int step, ByteBuffer count);
@@ -136,6 +176,8 @@ public final class Trap {
 
     /** Gives the class's {@code static native int victim(int)} a body. */
     public static native void bindVictim(Class<?> type);
+
+    static native void putTrampolineBeforeVictim();
 
     private static native void start();
 

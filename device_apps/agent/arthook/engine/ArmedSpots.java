@@ -1,16 +1,20 @@
 package arthook.engine;
 
+import arthook.GeneratedCode;
 import arthook.Probe;
 import arthook.Trap;
 import java.util.List;
 
-/** Stops this thread at the first of some spots that it comes to, and knows which that was. */
+/** Stops the step at the first of some spots that it comes to, and knows which that was. */
 final class ArmedSpots implements Probe.Listener {
     private final Spot[] spots;
     private final int[] hits;
     private final boolean usesTrap;
     private Runnable atJavaSite;
-    private Spot cameTo;
+    private Runnable atNextSite;
+    private Rival rival;
+    private Thread paused;
+    private volatile Spot cameTo;
     private int site;
     private boolean isDisarmed;
 
@@ -34,14 +38,23 @@ final class ArmedSpots implements Probe.Listener {
         return false;
     }
 
-    /** The trap library pauses at its own sites by itself. */
-    void arm(Runnable atJavaSite) {
+    Spot first() {
+        return spots[0];
+    }
+
+    /** The trap library pauses at its own sites by itself. {@code atNextSite} follows a pause at any other. */
+    void arm(Rival rival, Runnable atJavaSite, Runnable atNextSite) {
+        this.rival = rival;
         this.atJavaSite = atJavaSite;
+        this.atNextSite = atNextSite;
+        boolean isAnyGenerated = false;
         Probe.listen(this);
         for (int at = 0; at < spots.length; at++) {
             if (!spots[at].pausesNatively) continue;
             for (int each : spots[at].sites) Trap.arm(at, each, spots[at].hit);
+            isAnyGenerated |= spots[at].sites[0] >= GeneratedCode.FIRST_ID;
         }
+        if (isAnyGenerated) GeneratedCode.follow();
     }
 
     /** It waits for a pause that a thread which outlives the step is in. */
@@ -53,6 +66,16 @@ final class ArmedSpots implements Probe.Listener {
 
     @Override
     public void reached(int current) {
+        if (cameTo == null) {
+            count(current);
+        } else if (paused == Thread.currentThread()) {
+            paused = null;
+            atNextSite.run();
+        }
+    }
+
+    private synchronized void count(int current) {
+        if (!isDisarmed) rival.onTheWay(current);
         for (int at = 0; at < spots.length && cameTo == null; at++) {
             for (int each : spots[at].sites) {
                 if (each != current || ++hits[at] != spots[at].hit || cameTo() != null) continue;
@@ -71,12 +94,13 @@ final class ArmedSpots implements Probe.Listener {
         }
     }
 
-    private synchronized void pauseAt(Spot spot, int current) {
+    private void pauseAt(Spot spot, int current) {
         if (isDisarmed) return;
         cameTo = spot;
         site = current;
         if (usesTrap) Trap.disarm();
         atJavaSite.run();
+        paused = Thread.currentThread();
     }
 
     /** Null if the thread has not paused. */

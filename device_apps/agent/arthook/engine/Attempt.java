@@ -1,5 +1,6 @@
 package arthook.engine;
 
+import arthook.Bystanders;
 import arthook.Event;
 import arthook.Trap;
 
@@ -22,13 +23,13 @@ final class Attempt implements Round.Steps {
     private volatile boolean hasBegun;
     private volatile long rivalNs;
 
-    Attempt(int order, Pairing pairing, ArmedSpots armed, RivalThreads threads) throws Throwable {
-        this.order = order;
+    Attempt(RaceOrder order, Pairing pairing, ArmedSpots armed, RivalThreads threads) throws Throwable {
+        this.order = order.id;
         this.pairing = pairing;
         this.armed = armed;
         this.threads = threads;
         round = pairing.newRound();
-        rival = pairing.rivalIn(round);
+        rival = pairing.rivalIn(round, order.isEarly);
         actsItself = rival.isInvisible() && !armed.usesTrap();
     }
 
@@ -45,18 +46,28 @@ final class Attempt implements Round.Steps {
 
     @Override
     public boolean take(String step, Task body) throws Throwable {
+        if (rival.spansTheStep()) {
+            Trap.require();
+            Trap.watch();
+            // Such a rival is given one spot at a time.
+            reportPause(armed.first(), armed.first().sites[0], false);
+        }
         rival.beforeStep();
         if (actsItself) {
-            armed.arm(this::actHere);
+            armed.arm(rival, this::actHere, this::letRivalEnd);
         } else {
             Trap.require();
             boolean isCautious = !pairing.wasBlocked || pairing.usualNs == 0 || armed.includesOurs();
             threads.standBy(rival, pairing.usualNs, isCautious, this::report, this::actTimed);
-            armed.arm(Trap::pause);
+            armed.arm(rival, Trap::pause, this::letRivalEnd);
         }
+        if (round.watchesBystanders()) Bystanders.watch();
         body.run();
+        Bystanders.awaitRest();
         armed.disarm();
         if (!actsItself) outcome = threads.dismiss();
+        rival.atNextSite();
+        rival.afterStep();
         // A rival that was kept from beginning has done no damage to look for.
         return outcome == Trap.NOT_REACHED || hasBegun;
     }
@@ -64,7 +75,19 @@ final class Attempt implements Round.Steps {
     /** Before the rival acts, so that a dead process has still said where it was. */
     private void report() {
         hasBegun = true;
-        PAUSED.set(0, order).set(1, armed.cameTo().index).set(2, armed.site()).set(3, actsItself ? 1 : 0).send();
+        reportPause(armed.cameTo(), armed.site(), actsItself);
+    }
+
+    private void reportPause(Spot spot, int site, boolean isActingItself) {
+        PAUSED.set(0, order).set(1, spot.index).set(2, site).set(3, isActingItself ? 1 : 0).send();
+    }
+
+    /** It is reported as an act of this thread's, as a GC may be unable to end at this place. */
+    private void letRivalEnd() {
+        if (!rival.spansTheStep()) return;
+        report();
+        rival.atNextSite();
+        ACTED.set(0, order).send();
     }
 
     private void actHere() {

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** What came of a pause, if the process lives to tell. */
 public enum Effect {
-    MOVED, REFUSED, SURVIVED, BLOCKED, UNMOVED, GUARD_HELD, STILL_WAITING;
+    MOVED, REFUSED, OVERLAPPED, SURVIVED, BLOCKED, UNMOVED, NOT_OVERLAPPED, GUARD_HELD, STILL_WAITING;
 
     boolean isWorthAnotherAttempt() {
         return this == UNMOVED || this == GUARD_HELD;

@@ -1,6 +1,7 @@
 package arthook.engine;
 
 import arthook.Context;
+import arthook.GeneratedCode;
 import arthook.Heap;
 import arthook.Scenario;
 import arthook.Trap;
@@ -20,6 +21,7 @@ public final class Executor implements Scenario {
     @Override
     public void run(Context context) throws Throwable {
         Heap.makeRoom();
+        GeneratedCode.start(context);
         String[] named = context.list("workloads");
         Workload[] workloads = new Workload[named.length];
         for (int at = 0; at < named.length; at++) {

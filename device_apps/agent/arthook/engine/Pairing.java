@@ -2,6 +2,7 @@ package arthook.engine;
 
 import arthook.Fault;
 import arthook.Trap;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -28,8 +29,10 @@ final class Pairing {
         return workload.newRound(Collections.singleton(step));
     }
 
-    Rival rivalIn(Round round) throws Throwable {
-        return rivalName.equals(GcRival.NAME) ? new GcRival(round, !workload.repeats()) : round.rival(rivalName);
+    Rival rivalIn(Round round, boolean hasOneTry) throws Throwable {
+        int checkpoint = 1 + Arrays.asList(MidGcRival.NAMES).indexOf(rivalName);
+        if (checkpoint > 0) return new MidGcRival(round, checkpoint);
+        return rivalName.equals(GcRival.NAME) ? new GcRival(round, hasOneTry) : round.rival(rivalName);
     }
 
     /** Runs the two orders, unless it has already. */
@@ -37,7 +40,7 @@ final class Pairing {
         if (!allowed.isEmpty() || workload.judgesItself()) return;
         for (boolean isRivalFirst : new boolean[] {true, false}) {
             Round round = newRound();
-            Rival rival = rivalIn(round);
+            Rival rival = rivalIn(round, false);
             allowed.add(round.run((name, body) -> {
                 if (!isRivalFirst) body.run();
                 if (!rival.isInvisible()) actAlone(rival);

@@ -44,7 +44,7 @@ final class Racer {
         for (int idle = 0; idle < order.patience && !left.isEmpty(); idle++) {
             ArmedSpots armed = new ArmedSpots(left);
             if (hasLibraries && armed.usesTrap()) Trap.findLibraries();
-            Effect effect = new Attempt(order.id, pairing, armed, threads).run();
+            Effect effect = new Attempt(order, pairing, armed, threads).run();
             if (effect == null) continue;
             Spot spot = armed.cameTo();
             new Event("raced").with("order", order.id).with("spot", spot.index).with("site", armed.site())

@@ -19,7 +19,20 @@ public interface Rival {
         return false;
     }
 
+    /** It is at work from before the step, so a fault anywhere in the step is its doing. */
+    default boolean spansTheStep() {
+        return false;
+    }
+
     default void beforeStep() {}
+
+    /** For one that spans the step: the thread is at a Java site, and has not paused yet. */
+    default void onTheWay(int site) {}
+
+    /** For one that spans the step: the thread has come to the site after its pause, or to the end. */
+    default void atNextSite() {}
+
+    default void afterStep() {}
 
     /** What its pause at this site has shown, once the round has ended well. */
     default Effect effect(boolean wasBlocked, int site) {

@@ -81,6 +81,7 @@ final class RivalThreads {
         @Override
         public void run() {
             try {
+                Trap.disown();
                 while (true) {
                     given.acquireUninterruptibly();
                     task.run();

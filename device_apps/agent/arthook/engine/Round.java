@@ -1,5 +1,6 @@
 package arthook.engine;
 
+import arthook.Heap;
 import arthook.Probe;
 
 /** One run of a workload. */
@@ -10,7 +11,7 @@ public interface Round {
         boolean take(String step, Task body) throws Throwable;
     }
 
-    /** Any rival but the GC, which the engine has. It is asked for before {@link #run}. */
+    /** Any rival but the GCs, which the engine has. It is asked for before {@link #run}. */
     Rival rival(String name) throws Throwable;
 
     /** Takes the steps, checks the heap with a GC, and says what the threads saw. */
@@ -25,7 +26,20 @@ public interface Round {
     /** Makes the next GC move what {@link #address} watches, whatever the collector. */
     void dropBallast();
 
-    int address();
+    default int address() {
+        return Heap.addressOf(classHolder());
+    }
+
+    /** Its one element is the class that a GC must move. */
+    Object[] classHolder();
+
+    /** Loads a reference to each, if there are others than that one. */
+    default void loadHookedClasses() {}
+
+    /** False if other threads in this step may be the user's, and cannot be told from the framework's. */
+    default boolean watchesBystanders() {
+        return true;
+    }
 
     /** Of whatever else a GC must move to count. */
     default void noteAddresses() {

@@ -1,8 +1,10 @@
 package arthook.engine;
 
+import arthook.Bystanders;
 import arthook.Context;
 import arthook.Event;
 import arthook.Fault;
+import arthook.GeneratedCode;
 import arthook.Probe;
 import arthook.Trap;
 import arthook.Unsupported;
@@ -16,6 +18,9 @@ final class Surveyor implements Round.Steps, Probe.Listener {
     /** Bounds the trace of a long loop. As in trap.h. */
     private static final int MAX_HITS_PER_SITE = 64;
     private static final int MAX_NATIVE_HITS = 1 << 20;
+    private static final int MAX_GENERATED_HITS = 1 << 16;
+    /** Marks a site that one of the framework's own threads reached. As in sites.c. */
+    private static final int ELSEWHERE = 1 << 29;
 
     private final Context context;
     private final Workload[] workloads;
@@ -49,16 +54,17 @@ final class Surveyor implements Round.Steps, Probe.Listener {
         hits = new int[context.number("sites") + Probe.AGENT_SITES];
         probed = new int[hits.length * MAX_HITS_PER_SITE];
         notedBefore = new int[probed.length];
-        trace = new int[probed.length + (context.has("libraries") ? MAX_NATIVE_HITS : 0)];
+        trace = new int[probed.length + (context.has("libraries") ? MAX_NATIVE_HITS : MAX_GENERATED_HITS)];
         callsGc = new boolean[hits.length];
         for (String id : context.list("gc_sites")) callsGc[Integer.parseInt(id) + Probe.AGENT_SITES] = true;
         hasBreakpoints = context.has("libraries") && allowsBreakpoints(() -> Trap.loadSites(context));
-        usesTrap = hasBreakpoints || context.flag("fields");
+        usesTrap = hasBreakpoints || context.flag("fields") || GeneratedCode.isWanted();
     }
 
     void carryOut(SurveyOrder next) throws Throwable {
         order = next;
-        for (int workload = 0; workload < workloads.length; workload++) {
+        for (String number : order.workloads) {
+            int workload = Integer.parseInt(number);
             try {
                 for (int left = order.rounds; left > 0 && !isUnsupported[workload]; left--) {
                     new Event("round").with("order", order.id).with("workload", workload).send();
@@ -98,21 +104,36 @@ final class Surveyor implements Round.Steps, Probe.Listener {
             Trap.watch();
             traceNatively();
         }
+        boolean follows = GeneratedCode.isWanted() && order.natives == SurveyOrder.Natives.ALL;
+        if (follows) GeneratedCode.follow();
+        if (round.watchesBystanders()) Bystanders.watch();
         body.run();
         stop();
         merge();
         if (length > trace.length) throw Fault.inconclusive("one step reaches too many native sites; use --skip");
-        new Event("traced").with("order", order.id).with("step", step).with("sites", Arrays.copyOf(trace, length)).send();
+        if (follows) GeneratedCode.report();
+        report(step);
         return true;
     }
 
+    private void report(String step) {
+        int[] sites = Arrays.copyOf(trace, length);
+        int[] elsewhere = new int[length];
+        int count = 0;
+        for (int at = 0; at < length; at++) {
+            if (sites[at] >= 0 && (sites[at] & ELSEWHERE) != 0) elsewhere[count++] = sites[at] &= ~ELSEWHERE;
+        }
+        new Event("traced").with("order", order.id).with("step", step).with("sites", sites)
+                .with("elsewhere", Arrays.copyOf(elsewhere, count)).send();
+    }
+
     @Override
-    public void reached(int site) {
+    public synchronized void reached(int site) {
         if (hits[site + Probe.AGENT_SITES]++ < MAX_HITS_PER_SITE) {
             int count = 0;
             for (int at = 3; at >= 0; at--) count = count << 8 | countBytes[countAt + at] & 0xff;
             notedBefore[probedCount] = count;
-            probed[probedCount++] = site;
+            probed[probedCount++] = site < 0 || Probe.isWatching() ? site : site | ELSEWHERE;
         }
         if (callsGc[site + Probe.AGENT_SITES]) {
             // The build is about to call gc() itself, and gets the same ballast as our own GCs.
@@ -122,7 +143,7 @@ final class Surveyor implements Round.Steps, Probe.Listener {
     }
 
     @Override
-    public void lookForLibraries() {
+    public synchronized void lookForLibraries() {
         if (!hasBreakpoints) return;
         hasBreakpoints = allowsBreakpoints(Trap::findLibraries);
         merge();
@@ -134,11 +155,12 @@ final class Surveyor implements Round.Steps, Probe.Listener {
     }
 
     private void stop() {
+        Bystanders.awaitRest();
         if (usesTrap) Trap.disarm();
         Probe.listen(null);
     }
 
-    private void merge() {
+    private synchronized void merge() {
         int taken = 0;
         for (int at = 0; at < probedCount; at++) {
             for (; taken < notedBefore[at]; taken++) note(Trap.nextNoted());

@@ -17,11 +17,11 @@ public final class HookLife implements Workload {
     /** Enough to make a young table grow, even one that is cut into sixteen parts. */
     private static final int CROWD = 200;
 
-    private static Boolean alwaysMoves;
-
     final Context context;
     final Random random = new Random(0);
     boolean cannotRemove;
+    /** Why no victim can be compiled, or null. */
+    String cannotCompile;
     /** Warming a hook for each GC in a warm call would cost the square of the sites. */
     HookedVictim warm;
 
@@ -40,6 +40,9 @@ public final class HookLife implements Workload {
 
     @Override
     public String exemption(String step, String rival) {
+        if (step.startsWith(Step.COMPILED)) {
+            return cannotCompile != null ? "pausing a compiled method: " + cannotCompile : exemption(step.substring(Step.COMPILED.length()), rival);
+        }
         if (step.equals(Step.SECOND_INSTALL.label) && !allowsSecondHook()) {
             return "pausing a second hook: the adapter makes no SECOND_HOOK promise";
         }
@@ -63,7 +66,7 @@ public final class HookLife implements Workload {
 
     /** Mark-compact moves a class only over ballast, which a fresh victim has for one move. */
     boolean keepsWarm(Set<String> watched) {
-        return watched.equals(Collections.singleton(Step.WARM_CALL.label)) && alwaysMoves();
+        return watched.equals(Collections.singleton(Step.WARM_CALL.label)) && Heap.alwaysMoves();
     }
 
     HookedVictim load(int ballastSlices) throws Exception {
@@ -77,10 +80,5 @@ public final class HookLife implements Workload {
             while (crowd.size() < CROWD) crowd.add(load(0));
         }
         return crowd;
-    }
-
-    private static boolean alwaysMoves() {
-        if (alwaysMoves == null) alwaysMoves = !Heap.leavesSettledObjects();
-        return alwaysMoves;
     }
 }

@@ -1,6 +1,7 @@
 package arthook.life;
 
 import arthook.Fault;
+import arthook.GeneratedCode;
 import arthook.Heap;
 import arthook.HookedVictim;
 import arthook.Probe;
@@ -23,7 +24,7 @@ final class LifeRound implements Round {
     final HookLife life;
     final Thread paused = Thread.currentThread();
     HookedVictim hooked;
-    /** Another method, which the rival hooks. */
+    /** Another method, which the rival hooks or calls. */
     HookedVictim neighbour;
 
     private final Set<String> watched;
@@ -40,7 +41,7 @@ final class LifeRound implements Round {
     }
 
     @Override
-    public Rival rival(String name) throws Exception {
+    public Rival rival(String name) throws Throwable {
         hasRival = true;
         return Rivals.named(name, this);
     }
@@ -49,15 +50,22 @@ final class LifeRound implements Round {
     public String run(Steps steps) throws Throwable {
         boolean keepsWarm = !hasRival && life.keepsWarm(watched);
         boolean isWarm = keepsWarm && life.warm != null;
-        hooked = isWarm ? life.warm : life.load(1);
+        // Such a step is watched alone.
+        String kind = !watched.isEmpty() && watched.iterator().next().startsWith(Step.COMPILED) ? Step.COMPILED : "";
+        hooked = isWarm ? life.warm : kind.isEmpty() ? life.load(1) : compiled();
+        if (hooked == null) return "";
+        GeneratedCode.forgetMethods();
+        GeneratedCode.addMethod(hooked.target());
         for (Step step : STEPS) {
-            boolean isWatched = watched.contains(step.label);
-            if (isWarm && !isWatched || step == Step.SECOND_INSTALL && !(isWatched && life.allowsSecondHook())) continue;
+            String label = kind.concat(step.label);
+            boolean isWatched = watched.contains(label);
+            if (!isWatched && (isWarm || step == Step.UNHOOKED_CALL)) continue;
+            if (step == Step.SECOND_INSTALL && !(isWatched && life.allowsSecondHook())) continue;
             for (int x = 0; step == Step.WARM_CALL && isWatched && !isWarm && x < CALLS_TO_WARM; x++) hooked.call(x);
             Probe.forgetWatched();
             if (!isWatched) {
                 take(step, false);
-            } else if (!steps.take(step.label, () -> take(step, hasRival))) {
+            } else if (!steps.take(label, () -> take(step, hasRival))) {
                 return null;
             }
             if (rivalRan || step == Step.SECOND_INSTALL) return sights();
@@ -89,8 +97,8 @@ final class LifeRound implements Round {
     }
 
     @Override
-    public int address() {
-        return hooked.classAddress();
+    public Object[] classHolder() {
+        return hooked.classHolder();
     }
 
     void noteRival(int saw) {
@@ -106,6 +114,15 @@ final class LifeRound implements Round {
         } catch (Exception refused) {
             refusal = refused;
             return refused.getClass().getName().hashCode();
+        }
+    }
+
+    private HookedVictim compiled() throws Exception {
+        try {
+            return life.cannotCompile == null ? CompiledVictim.load(life.context) : null;
+        } catch (Unsupported cannot) {
+            life.cannotCompile = cannot.getMessage();
+            return null;
         }
     }
 
@@ -128,11 +145,13 @@ final class LifeRound implements Round {
 
     private void callThrowingOriginal() throws Throwable {
         Probe.runInsideOriginal(() -> {
+            if (Thread.currentThread().getName().equals("arthook-rival")) return;
             planned = new Planned();
             throw planned;
         });
         try {
-            hooked.call(1003);
+            if (hasRival) hooked.look(1003);
+            else hooked.call(1003);
             if (planned != null) throw Fault.wrongValue("the original's exception was swallowed");
         } catch (Planned arrived) {
             // As it should.

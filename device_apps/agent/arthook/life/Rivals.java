@@ -1,5 +1,6 @@
 package arthook.life;
 
+import arthook.Bystanders;
 import arthook.Fault;
 import arthook.Heap;
 import arthook.HookedVictim;
@@ -15,10 +16,12 @@ final class Rivals {
 
     private Rivals() {}
 
-    static Rival named(String name, LifeRound round) throws Exception {
+    static Rival named(String name, LifeRound round) throws Throwable {
         switch (name) {
             case "call":
                 return new Call(round);
+            case "call-other":
+                return callingAnother(round);
             case UNHOOK:
                 return actor -> {
                     round.hooked.remove();
@@ -37,6 +40,16 @@ final class Rivals {
             default:
                 throw Fault.inconclusive("the agent has no rival " + name);
         }
+    }
+
+    /** It is hooked just before the victim, so that the two are likeliest to share a page or a bucket. */
+    private static Rival callingAnother(LifeRound round) throws Throwable {
+        round.neighbour = round.life.load(0);
+        round.neighbour.install();
+        return actor -> {
+            round.neighbour.call(11);
+            round.noteRival(0);
+        };
     }
 
     private static Rival hooking(Queue<HookedVictim> others, LifeRound round) throws Exception {
@@ -79,6 +92,8 @@ final class Rivals {
 
         @Override
         public void act(int actor) {
+            // One of these may be the thread that is paused.
+            for (Thread thread : Bystanders.all()) thread.getStackTrace();
             round.noteRival(round.paused.getStackTrace().length > 0 ? 1 : 0);
         }
 

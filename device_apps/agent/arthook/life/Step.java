@@ -4,7 +4,10 @@ import java.util.Locale;
 
 /** The steps in the life of a hook, as in scenarios/hook_life.py. */
 enum Step {
-    INSTALL, FIRST_CALL, CALL, THROW, WARM_CALL, SECOND_INSTALL, REMOVE;
+    UNHOOKED_CALL, INSTALL, FIRST_CALL, CALL, THROW, WARM_CALL, SECOND_INSTALL, REMOVE;
+
+    /** Begins the name of a step that is taken on a compiled method. */
+    static final String COMPILED = "compiled-";
 
     final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 
-/** Threads that share out the calls, make garbage between them, and can be parked between them. */
+/** Threads that share out the calls, make garbage between them unless they are flat out, and can be parked between them. */
 public final class Callers {
     private static final int GARBAGE_ARRAYS_PER_CALL = 32;
     private static final int GARBAGE_ARRAY_BYTES = 512;
@@ -16,6 +16,7 @@ public final class Callers {
         private volatile boolean hasMadeItsShare;
         private volatile Object garbage;
         private long sum;
+        private volatile int flatOutCalls;
 
         Caller(int first) {
             super("arthook-caller-" + first);
@@ -38,7 +39,8 @@ public final class Callers {
         }
 
         private long call(int x) throws Throwable {
-            for (int i = 0; i < GARBAGE_ARRAYS_PER_CALL; i++) garbage = new byte[GARBAGE_ARRAY_BYTES];
+            if (areFlatOut) flatOutCalls++;
+            else for (int i = 0; i < GARBAGE_ARRAYS_PER_CALL; i++) garbage = new byte[GARBAGE_ARRAY_BYTES];
             enter();
             long result = hooked.call(x);
             inCall = false;
@@ -62,6 +64,7 @@ public final class Callers {
     private Callable<Boolean> wantsMore = () -> false;
     private volatile HookedVictim hooked;
     private volatile boolean parked;
+    private volatile boolean areFlatOut;
 
     public Callers(HookedVictim hooked, int calls, int threadCount) {
         this.hooked = hooked;
@@ -84,6 +87,16 @@ public final class Callers {
             checksum += caller.sum;
         }
         return checksum;
+    }
+
+    void goFlatOut() {
+        areFlatOut = true;
+    }
+
+    long flatOutCalls() {
+        long all = 0;
+        for (Caller caller : threads) all += caller.flatOutCalls;
+        return all;
     }
 
     boolean oweCalls() {

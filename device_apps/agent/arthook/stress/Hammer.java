@@ -14,6 +14,9 @@ public final class Hammer extends Thread {
     private static final long MIN_REST_NS = 10_000_000;
     private static final int REFUSALS_BEFORE_PARKING = 2;
     private static final int MAX_GCS_PER_MOVE = 4;
+    /** A narrow window shows only where calls fill all the time. It ends once both of these are reached. */
+    private static final int FLAT_OUT_GCS = 20;
+    private static final int FLAT_OUT_CALLS = 1000;
 
     private final Context context;
     private final String victim;
@@ -25,6 +28,8 @@ public final class Hammer extends Thread {
     private int refusals;
     private volatile int moves;
     private int movesAtLastLoad;
+    private volatile int wantedMoves;
+    private volatile int flatOutGcs;
 
     public Hammer(Context context, String victim, Callers callers) {
         super("arthook-hammer");
@@ -38,9 +43,10 @@ public final class Hammer extends Thread {
         firstCollection.acquireUninterruptibly();
     }
 
-    /** False too once it is plain that they will not come. */
-    boolean lacksMoves(int wanted) {
-        return moves < wanted && collections < MAX_GCS_PER_MOVE * wanted;
+    /** Keeps the callers going until the class has moved so often, and then for a stretch with no rest and no garbage. */
+    void goOnUntil(int leastMoves) {
+        wantedMoves = leastMoves;
+        callers.goOnWhile(() -> flatOutGcs < FLAT_OUT_GCS || callers.flatOutCalls() < FLAT_OUT_CALLS);
     }
 
     /** Stops, and reports what it did as evidence. */
@@ -50,6 +56,9 @@ public final class Hammer extends Thread {
         context.evidence("gc_count", collections);
         context.evidence("gcs_refused", refusals);
         context.evidence("class_moves", moves);
+        if (wantedMoves == 0) return;
+        context.evidence("flat_out_gcs", flatOutGcs);
+        context.evidence("flat_out_calls", callers.flatOutCalls());
     }
 
     @Override
@@ -58,13 +67,21 @@ public final class Hammer extends Thread {
             long restNs;
             do {
                 long start = System.nanoTime();
+                boolean isFlatOut = wantedMoves > 0 && !callers.oweCalls() && !lacksMoves();
+                if (isFlatOut) callers.goFlatOut();
                 collectOnce();
                 // A guarded call waits for a running GC, so calls that are owed get half of the time.
                 restNs = Math.max(MIN_REST_NS, callers.oweCalls() ? System.nanoTime() - start : 0);
+                if (isFlatOut && ++flatOutGcs < FLAT_OUT_GCS) restNs = 0;
             } while (!stopped.await(restNs, TimeUnit.NANOSECONDS));
         } catch (Throwable thrown) {
             getUncaughtExceptionHandler().uncaughtException(this, thrown);
         }
+    }
+
+    /** False too once it is plain that they will not come. */
+    private boolean lacksMoves() {
+        return moves < wantedMoves && collections < MAX_GCS_PER_MOVE * wantedMoves;
     }
 
     private void collectOnce() throws Throwable {

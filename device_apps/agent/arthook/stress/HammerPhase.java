@@ -17,8 +17,7 @@ public final class HammerPhase implements Scenario {
         hooked.call(1);
         Callers callers = new Callers(hooked, context.number("calls"), context.number("threads"));
         Hammer hammer = context.flag("hammer") ? new Hammer(context, victim, callers) : null;
-        int leastMoves = context.has("least_moves") ? context.number("least_moves") : 0;
-        if (hammer != null) callers.goOnWhile(() -> hammer.lacksMoves(leastMoves));
+        if (hammer != null && context.has("least_moves")) hammer.goOnUntil(context.number("least_moves"));
         new Event("calling").send();
         long start = System.nanoTime();
         if (hammer != null) hammer.start();

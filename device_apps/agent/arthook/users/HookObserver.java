@@ -1,9 +1,11 @@
 package arthook.users;
 
 import arthook.Fault;
+import arthook.GeneratedCode;
 import arthook.Heap;
 import arthook.Probe;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -65,7 +67,9 @@ public final class HookObserver {
     private HookObserver() {}
 
     public static synchronized void hooks(Member member, Object callback) {
-        if (member != null) newest = new Request(member, callback);
+        if (member == null) return;
+        newest = new Request(member, callback);
+        if (!(member instanceof Field)) GeneratedCode.addMethod(member);
     }
 
     public static void runs(Object callback) {
@@ -126,6 +130,10 @@ public final class HookObserver {
             if (type != null && type.getClassLoader() != loader && !each.className.startsWith("arthook.victims.")) return each.className;
         }
         return null;
+    }
+
+    static void loadClasses() {
+        for (Request each = newest; each != null; each = each.earlier) each.type.object.get();
     }
 
     static void noteAddresses() {

@@ -1,5 +1,6 @@
 package arthook.users;
 
+import arthook.Bystanders;
 import arthook.Context;
 import arthook.Probe;
 import java.util.ArrayList;
@@ -16,7 +17,6 @@ final class ThreadFollower implements Probe.Follower {
     private static final String OTHER_THREAD = "thread-";
 
     private final boolean followsOwn;
-    private final int firstUsersSite;
     private final List<String> entries = new ArrayList<>();
     private final ThreadLocal<Boolean> hasEntered = new ThreadLocal<>();
     /** Of the thread that is still to come, or null. */
@@ -26,7 +26,6 @@ final class ThreadFollower implements Probe.Follower {
 
     ThreadFollower(String step, Context context) {
         followsOwn = step.equals("test");
-        firstUsersSite = context.number("first_users_site");
         if (step.startsWith(OTHER_THREAD)) {
             wantedEntry = context.list("thread_entries")[Integer.parseInt(step.substring(OTHER_THREAD.length())) - 1];
         }
@@ -53,11 +52,12 @@ final class ThreadFollower implements Probe.Follower {
 
     @Override
     public boolean wantsThisThread(int site) {
+        if (Probe.isUsers(site)) Bystanders.disownThisThread();
         if (!hasBegun) return false;
         String name = Thread.currentThread().getName();
         if (isOnTheTestsThread()) return followsOwn;
         // ART's daemons run a finalizer when they please.
-        if (site < firstUsersSite || hasEntered.get() != null || name.startsWith("arthook-") || name.endsWith("Daemon")) return false;
+        if (!Probe.isUsers(site) || hasEntered.get() != null || name.startsWith("arthook-") || name.endsWith("Daemon")) return false;
         hasEntered.set(true);
         return enters(site);
     }

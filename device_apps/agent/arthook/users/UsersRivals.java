@@ -40,7 +40,7 @@ final class UsersRivals {
         if (name.equals("hook-other")) return actor -> victim.install();
         victim.install();
         victim.call(1);
-        if (name.equals("call")) return actor -> victim.call(11);
+        if (name.equals("call") || name.equals("call-other")) return actor -> victim.call(11);
         if (name.equals(UNHOOK)) return actor -> victim.remove();
         if (!name.equals("suspend")) throw Fault.inconclusive("the agent has no rival " + name);
         return suspending(2, actor -> {

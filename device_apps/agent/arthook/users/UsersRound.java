@@ -1,8 +1,10 @@
 package arthook.users;
 
 import arthook.Ballast;
+import arthook.Bystanders;
 import arthook.Context;
 import arthook.Fault;
+import arthook.GeneratedCode;
 import arthook.Heap;
 import arthook.Probe;
 import arthook.RaceConductor;
@@ -62,6 +64,7 @@ public final class UsersRound implements Round {
         context.progress();
         current = this;
         HookObserver.forget();
+        GeneratedCode.forgetMethods();
         Class<?> type = workload.load();
         classHolder[0] = type;
         RaceConductor.current = races.takenBy(steps);
@@ -84,6 +87,7 @@ public final class UsersRound implements Round {
     }
 
     private void runCode(Class<?> type, ThreadFollower follower) {
+        Bystanders.disownThisThread();
         try {
             workload.code.run(type, () -> {
                 races.begin();
@@ -110,7 +114,7 @@ public final class UsersRound implements Round {
         Thread[] left = new Thread[2 * group.activeCount()];
         group.enumerate(left);
         for (Thread thread : left) {
-            if (thread == null || thread.getName().equals("arthook-rival")) continue;
+            if (thread == null || thread.getName().matches("arthook-(rival|collector)")) continue;
             thread.join(MS_FOR_A_THREAD_TO_END);
             if (thread.isAlive()) throw new Unsupported("it leaves the thread " + thread.getName() + " running");
         }
@@ -138,8 +142,18 @@ public final class UsersRound implements Round {
     }
 
     @Override
-    public int address() {
-        return Heap.addressOf(classHolder);
+    public Object[] classHolder() {
+        return classHolder;
+    }
+
+    @Override
+    public void loadHookedClasses() {
+        HookObserver.loadClasses();
+    }
+
+    @Override
+    public boolean watchesBystanders() {
+        return step.equals("test");
     }
 
     @Override

@@ -2,6 +2,7 @@ package arthook.users;
 
 import arthook.Context;
 import arthook.Fault;
+import arthook.Probe;
 import arthook.Trap;
 import arthook.engine.Workload;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ public final class UsersWorkload implements Workload {
 
     public UsersWorkload(Context context, String codeClass) throws ReflectiveOperationException {
         this.context = context;
+        Probe.setFirstUsersSite(context.number("first_users_site"));
         code = (UsersCode) Class.forName(codeClass).getConstructor(Context.class).newInstance(context);
     }
 

@@ -10,6 +10,8 @@ public final class Unsafe {
 
     public native int getInt(long address);
 
+    public native void putInt(long address, int value);
+
     public native long getLong(long address);
 
     public native int addressSize();
