@@ -39,6 +39,7 @@ PARTS = {
             labs.boot_image,
             generated.generated_cases,
             released.sample_check,
+            released.wider_check,
             released.lsplant_check,
             released.deadlock,
             symbols.read_libart,

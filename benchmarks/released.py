@@ -1,4 +1,4 @@
-"""Today's engine beside that of release 0.1.0, which is taken from this repository's history."""
+"""Today's engine beside earlier ones, which are taken from this repository's history."""
 
 import os
 import shutil
@@ -12,11 +12,18 @@ from pytest_arthook.core.errors import UsageError
 from tests.support.seeded import crossed_locks
 
 RELEASE = "c09c31c"
+# The last commit with no sites in generated code or in a first hook, and no mid-gc or call-other.
+NARROWER = "e9df5ef"
 
 
 def sample_check(scratch: Path) -> Iterator[Figure]:
     times = _beside(scratch, "check", "sample:rooted", status=0, rounds=ROUNDS)
     yield ratio("`check sample:rooted` / release 0.1.0's", *times, 1.5)
+
+
+def wider_check(scratch: Path) -> Iterator[Figure]:
+    times = _beside(scratch, "check", "sample:rooted", status=0, rounds=ROUNDS, commit=NARROWER)
+    yield ratio(f"`check sample:rooted` / that of {NARROWER}", *times, 2)
 
 
 def lsplant_check(scratch: Path) -> Iterator[Figure]:
@@ -33,9 +40,15 @@ def deadlock(scratch: Path) -> Iterator[Figure]:
 
 
 def _beside(
-    scratch: Path, command: str, build: str | Path, *words: str, status: int, rounds: int
+    scratch: Path,
+    command: str,
+    build: str | Path,
+    *words: str,
+    status: int,
+    rounds: int,
+    commit: str = RELEASE,
 ) -> tuple[float, float]:
-    runners = (arthook, _released(scratch))
+    runners = (arthook, _as_of(commit, scratch))
     for run in runners:
         # It assembles the lab and dexes the build, with both kinds of probes.
         for rival in ("gc", "stack"):
@@ -47,9 +60,9 @@ def _beside(
     return ours_s, theirs_s
 
 
-def _released(scratch: Path) -> Callable[..., str]:
+def _as_of(commit: str, scratch: Path) -> Callable[..., str]:
     archive, root = scratch / "release.tar", Path(__file__).parents[1]
-    tools.run(["git", "-C", root, "archive", f"--output={archive}", RELEASE], timeout_s=60)
+    tools.run(["git", "-C", root, "archive", f"--output={archive}", commit], timeout_s=60)
     shutil.unpack_archive(archive, scratch / "release")
     env = {**os.environ, "PYTHONPATH": str(scratch / "release")}
     return partial(python, "-m", "pytest_arthook", env=env)

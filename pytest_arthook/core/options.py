@@ -194,12 +194,16 @@ class AllOptions(Options, total=False):
         Option(
             "rival",
             None,
-            "What another thread does at each site: gc, call, unhook, hook, stack, suspend or all; "
-            "for tests and mains also none. The default is gc, and none for a main.",
+            "What another thread does at each site: gc, mid-gc, call, call-other, unhook, hook, "
+            "stack, suspend or all; for tests and mains also none. The default is gc and mid-gc, "
+            "gc alone for tests, and none for a main.",
             "NAME",
         ),
     ]
-    skip: Annotated[_Names, Option("skip", None, "Put no probe in this.", "PACKAGE-OR-LIBRARY")]
+    skip: Annotated[
+        _Names,
+        Option("skip", None, "Put no probe in this, or in 'generated' code.", "PACKAGE-OR-LIBRARY"),
+    ]
     timeout: Annotated[
         float,
         Option(
