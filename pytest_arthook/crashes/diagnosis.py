@@ -42,7 +42,7 @@ class Diagnosis:
 class RunFacts:
     """What is known of the live run in which a crash happened. None is unknown."""
 
-    # gc, call, unhook, hook, stack or suspend.
+    # As users name it, but for mid-gc, which counts as gc.
     rival: str | None = None
     # As ART logs it, such as "concurrent copying".
     collector: str | None = None
