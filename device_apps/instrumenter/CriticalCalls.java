@@ -24,22 +24,36 @@ final class CriticalCalls implements Opcodes {
         }
     }
 
+    /** On every path to them. Where only some paths have none, a GC could hide on the others. */
     Set<AbstractInsnNode> withNoSuspendPointBefore(MethodNode method) {
+        if (critical.isEmpty()) return new HashSet<>();
+        Deque<AbstractInsnNode> afterCritical = new ArrayDeque<>();
+        Deque<AbstractInsnNode> afterOthers = new ArrayDeque<>();
+        for (AbstractInsnNode step : method.instructions) {
+            if (step.getPrevious() == null) afterOthers.add(step);
+            if (canSuspend(step, method.instructions)) addSuccessors(step, critical.contains(keyOf(step)) ? afterCritical : afterOthers);
+        }
+        for (TryCatchBlockNode block : method.tryCatchBlocks) afterOthers.add(block.handler);
+        Set<AbstractInsnNode> found = nextNativeCalls(afterCritical, method);
+        if (!found.isEmpty()) found.removeAll(nextNativeCalls(afterOthers, method));
+        return found;
+    }
+
+    private Set<AbstractInsnNode> nextNativeCalls(Deque<AbstractInsnNode> ahead, MethodNode method) {
         Set<AbstractInsnNode> found = new HashSet<>();
         Set<AbstractInsnNode> visited = new HashSet<>();
-        Deque<AbstractInsnNode> ahead = new ArrayDeque<>();
-        for (AbstractInsnNode step : method.instructions) {
-            if (critical.contains(keyOf(step))) ahead.add(step.getNext());
-        }
         while (!ahead.isEmpty()) {
             AbstractInsnNode step = ahead.remove();
             if (!visited.add(step)) continue;
             if (critical.contains(keyOf(step)) || fast.contains(keyOf(step))) found.add(step);
-            if (canSuspend(step, method.instructions)) continue;
-            ahead.addAll(Instrumenter.jumpTargets(step));
-            if (fallsThrough(step.getOpcode())) ahead.add(step.getNext());
+            if (!canSuspend(step, method.instructions)) addSuccessors(step, ahead);
         }
         return found;
+    }
+
+    private static void addSuccessors(AbstractInsnNode step, Deque<AbstractInsnNode> to) {
+        to.addAll(Instrumenter.jumpTargets(step));
+        if (fallsThrough(step.getOpcode()) && step.getNext() != null) to.add(step.getNext());
     }
 
     /** ART reads these only with the retention that they have in the platform. */

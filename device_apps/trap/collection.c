@@ -27,7 +27,10 @@ int stays_amid_its_gc(void) {
     if (LOAD(state) != HELD_UNLESS_AWAITED) continue;
     if (detector.runner.tid != watched.tid) detector = (BlockDetector){watched, collector, .is_cautious = 1};
     // A user's thread can end before its step does, and then has no clock.
-    if (cpu_ns(detector.runner.tid) && look(&detector)) change(&state, HELD_UNLESS_AWAITED, LET_GO_FOR_A_WAITER);
+    if (!cpu_ns(detector.runner.tid)) continue;
+    // Any other wait may be for a thread that is only asleep, so it gets long to end.
+    detector.has_bystanders = !awaits_a_gc(detector.runner);
+    if (look(&detector)) change(&state, HELD_UNLESS_AWAITED, LET_GO_FOR_A_WAITER);
   }
   return 1;
 }

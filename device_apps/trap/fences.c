@@ -5,7 +5,7 @@
 // of a step they are not executable, and a thread that jumps there gets a signal.
 #include "trap.h"
 
-enum { MAX_FENCES = 256, MAX_OLD = 32, SA_ONSTACK = 0x08000000, SIG_BLOCK = 0, FAULT_ADDRESS_AT = 16 };
+enum { MAX_FENCES = 256, MAX_OLD = 32, MAX_OPEN = 16, SA_ONSTACK = 0x08000000, SIG_BLOCK = 0, FAULT_ADDRESS_AT = 16 };
 
 int getpagesize(void);
 
@@ -13,16 +13,22 @@ int getpagesize(void);
 static struct Fence {
   Mapping pages;
   uintptr_t restored_to;
-  int is_open;
 } fences[MAX_FENCES];
 static int fence_count, are_up, lock;
+// The pages that are executable for the moment, as a thread is being stepped through them.
+static uintptr_t open_pages[MAX_OPEN], page_bytes;
+static int open_count;
 // What was executable and of no file before the framework started, such as qemu's signal return.
 static Mapping old[MAX_OLD];
 static int old_count;
 static KernelAction runtimes_own;
 static struct { int tid; uintptr_t address; } retried;
 
-static void protect(uintptr_t from, uintptr_t to, int protection) { sys(MPROTECT, from, to - from, protection, 0); }
+// The kernel stops at a hole, and the framework may have unmapped a page meanwhile.
+static void protect(uintptr_t from, uintptr_t to, int protection) {
+  if (!sys(MPROTECT, from, to - from, protection, 0)) return;
+  for (; from < to; from += page_bytes) sys(MPROTECT, from, page_bytes, protection, 0);
+}
 
 static struct Fence* fence_around(uintptr_t address) {
   for (struct Fence* each = fences; each < fences + fence_count; each++) {
@@ -49,7 +55,7 @@ static void add(Mapping pages, int first_old) {
 static void add_if_generated(Mapping each) {
   if (!(each.protection & READABLE)) return;
   if (each.origin == OF_NO_FILE) add(each, 0);
-  uintptr_t page = getpagesize(), start;
+  uintptr_t page = page_bytes, start;
   for (int method = 0; each.origin == OF_THE_JIT && (start = start_of_method(method)); method++) {
     for (uintptr_t at = start & -page; at < start + START_BYTES; at += page) {
       if (each.from <= at && at < each.to && !fence_around(at)) add((Mapping){at, at + page, each.protection, OF_THE_JIT}, 0);
@@ -74,6 +80,7 @@ static void restore_all_but_changes(Mapping now) {
 void lift_fences(void) {
   if (!LOAD(are_up)) return;
   take(&lock);
+  open_count = 0;
   if (are_up) for_each_mapping(restore_all_but_changes);
   for (struct Fence* each = fences; are_up && each < fences + fence_count; each++) restore_up_to(each, each->pages.to);
   STORE(are_up, 0);
@@ -83,19 +90,29 @@ void lift_fences(void) {
 
 void await_lifting(long ns) { wait_while(&are_up, 1, ns); }
 
+static void close_pages(void) {
+  while (open_count) {
+    uintptr_t page = open_pages[--open_count];
+    protect(page, page + page_bytes, fence_around(page)->pages.protection & ~EXECUTABLE);
+  }
+}
+
 void open_fence(uintptr_t address) {
+  uintptr_t page = address & -page_bytes;
   take(&lock);
-  struct Fence* fence = are_up ? fence_around(address) : NULL;
-  if (fence && !fence->is_open++) protect(fence->pages.from, fence->pages.to, fence->pages.protection);
+  struct Fence* fence = are_up ? fence_around(page) : NULL;
+  for (int i = 0; i < open_count; i++) fence = open_pages[i] == page ? NULL : fence;
+  if (fence) {
+    if (open_count == MAX_OPEN) close_pages();
+    protect(page, page + page_bytes, fence->pages.protection);
+    open_pages[open_count++] = page;
+  }
   STORE(lock, 0);
 }
 
 void close_fences(void) {
   take(&lock);
-  for (struct Fence* each = fences; are_up && each < fences + fence_count; each++) {
-    if (each->is_open) protect(each->pages.from, each->pages.to, each->pages.protection & ~EXECUTABLE);
-    each->is_open = 0;
-  }
+  close_pages();
   STORE(lock, 0);
 }
 
@@ -111,7 +128,9 @@ static int should_try_again(uintptr_t address) {
 static void on_fault(int signal, void* info, char* context) {
   uintptr_t address = *(uintptr_t*)((char*)info + FAULT_ADDRESS_AT);
   if (is_fetching(context, address)) {
-    if (fenced_origin(address) != OF_A_FILE_OR_ART) return enter_fenced_code(context);
+    // It cannot be stepped with our traps blocked, as they are in ART's own handlers.
+    int blocks_traps = *(unsigned long*)(context + MASK_IN_CONTEXT) >> (SIGTRAP - 1) & 1;
+    if (fenced_origin(address) != OF_A_FILE_OR_ART) return blocks_traps ? give_up_following() : enter_fenced_code(context);
     if (should_try_again(address)) return;
   }
   abandon_instruction(context);
@@ -147,6 +166,7 @@ static void note_if_old(Mapping each) {
 }
 
 void note_old_code(void) {
+  page_bytes = getpagesize();
   old[old_count++] = prepare_stepping();
   for_each_mapping(note_if_old);
 }

@@ -5,7 +5,7 @@
 #ifdef __aarch64__
 #include "trap.h"
 
-enum { REGISTERS_IN_CONTEXT = 184, STATE_IN_CONTEXT = 448, LINK = 30, ZERO = 31, SLOTS = 256 };
+enum { REGISTERS_IN_CONTEXT = 184, STATE_IN_CONTEXT = 448, BRANCH_TYPE = 3 << 10, LINK = 30, ZERO = 31, SLOTS = 256 };
 // Whole pages, whatever their size.
 enum { SLOT_PAGES_BYTES = 65536 };
 // What became of an instruction.
@@ -114,6 +114,8 @@ static int carry_out(uint32_t word, char* context) {
     return authenticates || is_exclusive_pair || traps ? UNKNOWN : TO_BE_COPIED;
   }
   *pc_of(context) = next;
+  // Else the kind of branch that led here would be checked at the next instruction.
+  *(uint64_t*)(context + STATE_IN_CONTEXT) &= ~(uint64_t)BRANCH_TYPE;
   return CARRIED_OUT;
 }
 
@@ -141,7 +143,7 @@ static void go_on(char* context, int is_entering) {
     uint32_t word = *(const uint32_t*)*pc_of(context);
     int fate = carry_out(word, context);
     if (fate == CARRIED_OUT) continue;
-    if (fate == UNKNOWN || !run_as_a_copy(word, context)) lift_fences();
+    if (fate == UNKNOWN || !run_as_a_copy(word, context)) give_up_following();
     return;
   }
 }

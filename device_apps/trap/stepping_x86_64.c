@@ -27,7 +27,7 @@ static void run_one(char* context) {
 
 void enter_fenced_code(char* context) {
   // While a fence is open for another thread, the watched one could pass it unseen.
-  if (own_tid() != watched.tid && !LOAD(others_have_waited)) {
+  if (!sites_count_here() && !LOAD(others_have_waited)) {
     await_lifting(OTHERS_WAIT_NS);
     STORE(others_have_waited, 1);
   }

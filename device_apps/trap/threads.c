@@ -3,8 +3,8 @@
 
 // ART's ThreadState, and the flags that ask a thread to stop at its next suspend point.
 enum { OLD_RUNNABLE = 67, TIMED_WAITING = 68, SLEEPING = 69, STOP_REQUESTS = 0x7, CHECKPOINT_REQUEST = 0x2 };
-// The first is that of Android 8. In the other versions, each is a state that a collector never has.
-enum { OLD_AWAITING_CHECKPOINTS = 73, AWAITING_CHECKPOINTS = 75 };
+// The old ones are those of Android 8. Later they are of waits that are brief, or a daemon's.
+enum { OLD_AWAITING_GC = 72, OLD_AWAITING_CHECKPOINTS = 73, AWAITING_GC = 74, AWAITING_CHECKPOINTS = 75 };
 
 static JavaVM* vm;
 
@@ -37,6 +37,11 @@ int is_asked_for_a_checkpoint(Thread thread) { return LOAD(*thread.word) & CHECK
 int awaits_checkpoints(Thread thread) {
   int state = art_state(thread);
   return state == AWAITING_CHECKPOINTS || state == OLD_AWAITING_CHECKPOINTS;
+}
+
+int awaits_a_gc(Thread thread) {
+  int state = art_state(thread);
+  return state == AWAITING_GC || state == OLD_AWAITING_GC;
 }
 
 static char* append(char* to, const char* text) {

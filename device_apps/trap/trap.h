@@ -15,7 +15,7 @@
 #ifdef __x86_64__
 enum { READ = 0, CLOSE = 3, MMAP = 9, MPROTECT = 10, RT_SIGACTION = 13, RT_SIGPROCMASK = 14, YIELD = 24, GETPID = 39, SET_SCHEDULER = 144,
        GETTID = 186, FUTEX = 202, GETDENTS = 217, CLOCK_GETTIME = 228, TGKILL = 234, OPENAT = 257 };
-enum { PC_IN_CONTEXT = 168, FIRST_ARGUMENT_IN_CONTEXT = 104 };
+enum { PC_IN_CONTEXT = 168, FIRST_ARGUMENT_IN_CONTEXT = 104, MASK_IN_CONTEXT = 296 };
 static const uint8_t BREAK = 0xcc;
 
 static inline void flush(void* code) {}
@@ -28,7 +28,7 @@ static inline long sys6(long number, long a, long b, long c, long d, long e, lon
 #else
 enum { OPENAT = 56, CLOSE = 57, GETDENTS = 61, READ = 63, FUTEX = 98, CLOCK_GETTIME = 113, SET_SCHEDULER = 119, YIELD = 124,
        TGKILL = 131, RT_SIGACTION = 134, RT_SIGPROCMASK = 135, GETPID = 172, GETTID = 178, MMAP = 222, MPROTECT = 226 };
-enum { PC_IN_CONTEXT = 440, FIRST_ARGUMENT_IN_CONTEXT = 184 };
+enum { PC_IN_CONTEXT = 440, FIRST_ARGUMENT_IN_CONTEXT = 184, MASK_IN_CONTEXT = 40 };
 static const uint32_t BREAK = 0xd4200000;
 
 static inline void flush(void* code) { __asm__ volatile("dc cvau, %0; dsb ish; ic ivau, %0; dsb ish; isb" : : "r"(code) : "memory"); }
@@ -72,6 +72,7 @@ int is_runnable(Thread thread);
 int is_asked_to_stop(Thread thread);
 int is_asked_for_a_checkpoint(Thread thread);
 int awaits_checkpoints(Thread thread);
+int awaits_a_gc(Thread thread);
 int is_asleep(int tid);
 void await_sleep_of_all(void);
 int is_in_timed_wait(Thread thread);
@@ -131,6 +132,8 @@ enum { START_BYTES = 32 };
 uintptr_t start_of_method(int number);
 int is_followed(const char* context, int is_entering);
 void stop_following(void);
+// As that, where sites are lost by it.
+void give_up_following(void);
 
 // collection.c
 jint await_checkpoint(void);

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 from operator import and_
 
 from pytest_arthook.builds.site import Site
@@ -117,13 +117,14 @@ def _spots_by_line(
         if line.action is Action.HOOK_MANY:
             yield line, [spot for spot in _after_unlocks(path.steady) if spot.site in new]
             continue
-        if line.action.rival is Rival.MID_GC:
-            yield line, [spot for spot in _before_raw_reads(path.steady) if spot.site in new]
-            continue
         own = (spot for spot in path.later if spot.site not in path.elsewhere)
         rare = [spot for spot in own if spot.hit <= 2 and spot not in covered]
         covered.update(rare)
         spots = [spot for spot in _ends_of_loops(path.steady) if spot.site in new] + rare
+        if line.action.rival is Rival.MID_GC:
+            later = (*path.traces[Rounds.USUAL], *path.traces[Rounds.FURTHER])
+            raw = {spot for trace in later for spot in _before_raw_reads(list(trace))}
+            spots = [spot for spot in spots if spot in raw]
         yield line, [spot for spot in spots if line.action.can_meet(spot.site)]
         if path.traces[Rounds.FIRST]:
             first = _of_the_first_round(
@@ -199,10 +200,19 @@ def _of_the_first_round(path: _Path, line: Line, *, is_first_hook: bool) -> list
     if is_first_hook and line.action is not Action.CALL_OTHER and not line.workload.is_users:
         later = {spot.site for spot in path.later}
         spots = [x for x in first if line.action.can_meet(x.site)]
-        new = {x for x in spots if x.hit == 1 and x.site not in later}
-        # What a first round has begun can be finished by code that every round runs.
-        wanted |= new | {after for spot, after in pairwise(spots) if spot in new}
+        new = {x for x in first if x.hit == 1 and x.site not in later}
+        if line.action.rival is Rival.MID_GC:
+            wanted |= _java_around(new, first).intersection(_before_raw_reads(first))
+        else:
+            # What a first round has begun can be finished by code that every round runs.
+            wanted |= new.intersection(spots) | {y for x, y in pairwise(spots) if x in new}
     return [spot for spot in first if spot in wanted]
+
+
+def _java_around(spots: set[Spot], trace: Sequence[Spot]) -> set[Spot]:
+    """For each, the last Java site that the trace had come to by then."""
+    lasts = accumulate(trace, lambda last, spot: last if spot.site.pauses_natively else spot)
+    return {last for spot, last in zip(trace, lasts, strict=True) if spot in spots}
 
 
 def _new_to_a_gc(first: Sequence[Spot], path: _Path) -> list[Spot]:

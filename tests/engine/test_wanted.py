@@ -159,6 +159,17 @@ def test_a_gc_is_held_over_each_stretch_that_leaves_java():
     assert late == [1, 3, 5, 6, 8]
 
 
+def test_a_gc_is_held_over_a_first_hooks_own_code_and_over_a_rare_path():
+    usual, rare = alike(1, native_site(5), 2), alike(1, native_site(5), 7, native_site(6), 2)
+    first = alike(1, native_site(5), native_site(9), 2)
+
+    pauses = wanted({"v": [first, usual, usual, rare]}, [Stage.REMOVE], Rival.MID_GC)
+
+    late = [x for x in pauses if x.line.action is Action.MID_GC_LATE]
+    assert [each.site.id for each in late if each.line.is_first_round] == [1]
+    assert [each.site.id for each in late if each.is_rare] == [7]
+
+
 @pytest.mark.parametrize(("comes_twice", "ids"), [(True, [1, 9]), (False, [1])])
 def test_another_threads_site_is_the_steps_only_if_it_is_steady(comes_twice, ids):
     paths = [(site(1), site(9)), (site(1), site(9)) if comes_twice else (site(1),)]

@@ -218,7 +218,8 @@ SOUND = {
             FIELDS: f"{FIELDS} {WORKER} private volatile boolean isOff;",
             ENABLE: f"isOff = false; {ENABLE}",
             DISABLE: f"""isOff = true;
-            WORKER.execute(() -> {{ synchronized (Hooks.class) {{ if (isOff) {DISABLE} }} }});""",
+            WORKER.execute(() -> {{ synchronized (Hooks.class) {{ if (isOff) {DISABLE} }}
+                Thread.yield(); }});""",
             BEFORE: "if (isOff) current = PASSIVE; " + BEFORE,
             "void enable(": """static final Listener PASSIVE = new Listener() {
                 public void before(Object receiver, Object[] arguments) {}
@@ -239,6 +240,16 @@ SOUND = {
             DISPATCH: f"if (*(volatile uint64_t*)hook->stub != hook->sum) abort(); {DISPATCH}",
         },
         "sample": HAS_STUB,
+    },
+    "an installation unmaps a page amid its stubs": {
+        "methods": {
+            "if (unused == end) {": """int munmap(void*, size_t);
+            static char* spare;
+            if (spare) munmap(spare, 4096);
+            if (unused != end || !end) {""",
+            "mmap(NULL, STUB_PAGE_BYTES, 7, 0x22, -1, 0);": """
+            4096 + (spare = mmap(NULL, 2 * 4096, 7, 0x22, -1, 0));""",
+        }
     },
     "each stub has a page that is never both writable and executable": {
         "methods": {

@@ -47,8 +47,8 @@ def test_a_fix_that_blocks_the_gc_and_uses_a_barrier_is_a_fix(project):
 
 @pytest.mark.parametrize(
     ("between", "status"),
-    [("if (type == 1) type++;", 0), ("Thread.yield();", 1)],
-    ids=["nothing", "a call"],
+    [("if (type == 1) type++;", 0), ("if (type != 1) Thread.yield();", 1)],
+    ids=["nothing", "a call on one path"],
 )
 def test_no_gc_falls_between_two_critical_native_calls(project, between, status):
     aar = passes_a_class_between_critical_calls(between)

@@ -7,7 +7,7 @@ import pytest
 from tests.lab.programs import labs
 from tests.support.frameworks import framework, patched
 from tests.support.inline import inline_hooker
-from tests.support.unusual import sound
+from tests.support.unusual import X86_STUB, sound
 
 CALLS = ("--victim=static", "--stage=call", "--json")
 slow = pytest.mark.slow
@@ -19,6 +19,8 @@ BUSY_ARM64_STUB = """struct { uint32_t code[16]; void *value, *next; uint64_t co
     0x54000041, 0x00000000, 0xb6f80050,  // b.ne . + 8; udf; tbz x16, 63, . + 8
     0x00000000, 0x58000060, 0x58000091,  // udf; ldr x0, value; ldr x17, next
     0xd61f0220}, value, next};"""
+LONG_STUB = """struct { uint8_t nops[1200], code[16]; void *value, *next; } made = {
+    {[0 ... 1199] = 0x90}, {0x48, 0x8b, 0x3d, 9, 0, 0, 0, 0xff, 0x25, 11}, value, next};"""
 ARM64_STUB = (
     "struct { uint32_t code[4]; void *value, *next; } made = "
     "{{0x58000080, 0x580000b1, 0xd61f0220}, value, next};"
@@ -63,6 +65,22 @@ def test_code_that_is_copied_and_checked_has_nothing_of_ours_in_it(project):
     run = project.arthook("sweep", aar, "--device=lab", *CALLS, "--rival=call-other")
 
     assert (run.status, run.json["results"][0]["evidence"]["generated_sites_reached"]) == (0, 2)
+
+
+def test_stubs_can_run_again_though_a_page_beside_them_was_unmapped(project):
+    aar = sound("an installation unmaps a page amid its stubs")
+
+    run = project.arthook("sweep", aar, "--device=lab", *CALLS, "--rival=stack")
+
+    assert (run.status, run.json["results"][0]["evidence"]["generated_sites_reached"]) == (0, 2)
+
+
+def test_code_that_cannot_be_followed_is_no_answer(project):
+    aar = framework("rooted", methods={X86_STUB: LONG_STUB, "STUB_BYTES = 64": "STUB_BYTES = 2048"})
+
+    run = project.arthook("sweep", aar, "--device=lab", *CALLS, "--rival=stack", "--site=call:-2:1")
+
+    assert (run.status, "could not be followed" in run.stdout) == (2, True), run
 
 
 @pytest.mark.long

@@ -65,7 +65,7 @@ def test_check_places_it_every_time(project, name, run):
 
 
 def test_work_that_a_step_leaves_to_a_worker_is_paused_and_not_blamed(project):
-    words = ("--victim=static", "--stage=remove", "--rival=gc,call")
+    words = ("--victim=static", "--stage=remove", "--rival=gc,mid-gc,call")
 
     run = project.arthook("sweep", sound("a worker finishes an unhook later"), *LAB, *words)
 

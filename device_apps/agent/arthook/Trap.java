@@ -101,6 +101,8 @@ public final class Trap {
 
     static native void forgetMethods();
 
+    static native boolean hasGivenUpFollowing();
+
     static native int[] generatedSites();
 
     public static native void enlistCollector();

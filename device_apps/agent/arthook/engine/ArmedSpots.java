@@ -69,9 +69,13 @@ final class ArmedSpots implements Probe.Listener {
         if (cameTo == null) {
             count(current);
         } else if (paused == Thread.currentThread()) {
-            paused = null;
-            atNextSite.run();
+            comeToNextSite();
         }
+    }
+
+    private synchronized void comeToNextSite() {
+        paused = null;
+        if (!isDisarmed) atNextSite.run();
     }
 
     private synchronized void count(int current) {
