@@ -33,14 +33,14 @@ def run_to_end(
     return report, end
 
 
-def teller(shown: Sequence[Record], verbose: bool | None) -> Callable[[Record], str]:
-    """What gives the text of each of these. `verbose` is None if the command has no such option."""
+def teller(shown: Sequence[Record], verbose: bool) -> Callable[[Record], str]:
+    """What gives the text of each of these."""
     if verbose:
         return lambda record: record.text
-    return Terminal(shown, None if verbose is None else "--verbose").text_of
+    return Terminal(shown, "--verbose").text_of
 
 
-def texts_of(records: Sequence[Record], verbose: bool | None = None) -> str:
+def texts_of(records: Sequence[Record], verbose: bool) -> str:
     text_of = teller(records, verbose)
     return "\n\n".join(
         f"{each.subject.build} on {each.subject.device}: {text_of(each)}"

@@ -22,12 +22,13 @@ _ART_HELP = "A libart.so, an .apex or .capex, a zip with one, or the text of nm.
 def command(
     build: options.BuildSource,
     arts: Annotated[list[str] | None, typer.Option("--art", metavar="FILE", help=_ART_HELP)] = None,
+    verbose: options.Verbose = False,
     as_json: options.AsJson = False,
     **given: Any,
 ) -> None:
     """Say from an ART's names whether a build will work on it. The default is each device's ART."""
     report, finish = run_to_end(lambda: symbols(build, arts=arts, **given), as_json)
-    text = "\n".join([*_table(report.records), texts_of(report.records)])
+    text = "\n".join([*_table(report.records), texts_of(report.records, verbose)])
     finish({"arts": arts_json(report.records)}, text)
 
 
