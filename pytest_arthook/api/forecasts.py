@@ -33,7 +33,8 @@ from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.settings import Settings
 from pytest_arthook.rig.slots import Slot, cores, lab_slot
 from pytest_arthook.scenarios.catalogue import run_built_in
-from pytest_arthook.scenarios.trials import PLAIN, UNALTERED, Trials
+from pytest_arthook.scenarios.trial_parts import PLAIN
+from pytest_arthook.scenarios.trials import UNALTERED, Trials
 from pytest_arthook.toolchain.symbol_tables import BadLibrary, SymbolTables
 
 

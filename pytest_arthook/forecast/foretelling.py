@@ -14,7 +14,8 @@ from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.stripped_art import NO_LIBLZMA, needs_liblzma, try_other_tables
-from pytest_arthook.scenarios.trials import PLAIN, STRONG, UNALTERED, WHOLE, Trial, Trials, Waves
+from pytest_arthook.scenarios.trial_parts import CASES, PLAIN, START, STRONG, WHOLE, Part, Waves
+from pytest_arthook.scenarios.trials import UNALTERED, Trial, Trials
 from pytest_arthook.toolchain.mangling import function_of
 from pytest_arthook.toolchain.symbol_tables import Table
 
@@ -22,17 +23,24 @@ from pytest_arthook.toolchain.symbol_tables import Table
 def foretell(trials: Trials, mimicry: Mimicry, art: GivenArt, result: Result) -> Result:
     """A copy of the result, with its `art_names` filled in and its findings and doubts.
 
-    Rivals are costly, so the losses meet them together. Each does so alone only if that fails.
+    Rivals are costly, so the losses meet them together. If that fails, each is tried alone at the
+    places that failed, and those that are left meet the rivals together again. Only a fault that
+    this puts down to no one name has each of them swept alone.
     """
     if art.tables.local_table is Table.DEBUGDATA and needs_liblzma(trials.target):
         mimicry = mimicry.unpacked()
         if any(each.table == Table.DEBUGDATA for each in result.art_names or ()):
             result.doubt(NO_LIBLZMA)
-    for waves in (PLAIN, STRONG):
+    suspects: list[Part] = []
+    waves = PLAIN
+    while True:
         attempt = _Foretelling(trials, mimicry, art, deepcopy(result), waves)
-        if not attempt.run().faults:
-            break
-    return attempt.result
+        together = attempt.run()
+        if not together.faults or attempt.sweeps_each:
+            return attempt.result
+        new = [each for each in together.failed_parts if each.only and each not in suspects]
+        suspects += new
+        waves = (*PLAIN, [*suspects], *(() if new else STRONG[len(PLAIN) :]))
 
 
 @dataclass
@@ -43,6 +51,10 @@ class _Foretelling:
     result: Result
     # What each loss is put through alone.
     waves: Waves
+
+    @property
+    def sweeps_each(self) -> bool:
+        return STRONG[-1] in self.waves
 
     def run(self) -> Trial:
         """Gives the trial of the losses together."""
@@ -58,8 +70,10 @@ class _Foretelling:
         for row, alteration in zip(asked, alone, strict=True):
             self._judge_harmless(row, tried[alteration], is_seen=row.name in found)
         for row, alteration in zip(asked, alone, strict=True):
-            if (faults := tried[alteration].faults) and not self._goes_with_others(row, losses):
-                self._look_for_stand_in(row, alteration, faults[0], is_seen=row.name in found)
+            if tried[alteration].faults and not self._goes_with_others(row, losses):
+                self._look_for_stand_in(
+                    row, alteration, tried[alteration], is_seen=row.name in found
+                )
         unasked = [each for each in losses if each not in asked]
         self._look_for_first_choices(unasked, found)
         seen = found.union(*(each.found for each in tried.values()))
@@ -122,14 +136,16 @@ class _Foretelling:
         return True
 
     def _look_for_stand_in(
-        self, row: ArtName, hidden: Alteration, fault: Finding, *, is_seen: bool
+        self, row: ArtName, hidden: Alteration, failed: Trial, *, is_seen: bool
     ) -> None:
         """Each new name is given the lost one's address, to see whether the build then works."""
-        mimicry, trials = self.mimicry, self.trials
+        mimicry, trials, fault = self.mimicry, self.trials, failed.faults[0]
         successors = mimicry.successors_of(row.name)
         aliases = {x: mimicry.adding(hidden, x, row.name) for x in successors}
-        plain = trials.each(aliases.values(), PLAIN)
-        taken = [x for x in successors if not is_seen or self._took(plain[aliases[x]], x, row)]
+        # One that is not looked up before the fault comes cannot prevent it.
+        parts = [START] if START in failed.failed_parts else [START, CASES]
+        seen = dict(zip(aliases, trials.lookups([*aliases.values()], parts), strict=True))
+        taken = [x for x in successors if not is_seen or self._took(seen[x], x, row)]
         tried = trials.each((aliases[each] for each in taken), self.waves)
         row.stand_in = next((x for x in taken if _is_clean(tried[aliases[x]])), None)
         row.without = WORKS if row.stand_in else _effect(fault)
@@ -165,17 +181,21 @@ class _Foretelling:
 
     def _asked_for_instead(self, row: ArtName, taken: Sequence[str]) -> list[str]:
         """Those that the build looks up only once the lost name is gone."""
-        beside = {x: self.mimicry.adding(UNALTERED, x, row.name) for x in taken}
-        tried = self.trials.each(beside.values(), PLAIN)
-        return [name for name, each in beside.items() if name not in tried[each].found]
+        for part in (START, CASES):
+            beside = [self.mimicry.adding(UNALTERED, each, row.name) for each in taken]
+            seen = zip(taken, self.trials.lookups(beside, [part]), strict=True)
+            taken = [name for name, each in seen if name not in each.found]
+        return [*taken]
 
     def _look_for_first_choices(self, unasked: Sequence[ArtName], found: set[str]) -> None:
         """A fallback is looked up only once the name that the build prefers is hidden."""
         kept = (each for each in self._rows if each.table and not each.is_unreadable)
         names = [each.name for each in kept if each.name in found] if unasked else []
         hidden = [self.mimicry.hiding(UNALTERED, [each]) for each in names]
-        for name, instead in zip(names, self.trials.found_at_start(hidden), strict=True):
-            for row in (each for each in unasked if each.name in instead):
+        for name, instead in zip(names, self.trials.lookups_at_start(hidden), strict=True):
+            for row in (
+                each for each in unasked if each.name in instead.found | instead.perhaps_found
+            ):
                 row.stand_in = row.stand_in or name
 
     def _judge_together(
@@ -207,7 +227,7 @@ class _Foretelling:
             self._blame(trial.faults[0], "together", cause)
         elif trial.doubts:
             self.result.doubt(f"the run {cause} proves too little: {trial.doubts[0]}")
-            for each in gone if self.waves == PLAIN else ():
+            for each in () if self.sweeps_each else gone:
                 each.without = None
         for each in unasked:
             if not each.stand_in and each.name not in seen | trial.found:

@@ -8,7 +8,8 @@ from pytest_arthook.builds.art_names import mentions, names_in
 from pytest_arthook.crashes.demangle import demangle
 from pytest_arthook.lab.altered_art import Alteration
 from pytest_arthook.results.result import Result
-from pytest_arthook.scenarios.trials import PLAIN, UNALTERED, WHOLE, Trial, Trials
+from pytest_arthook.scenarios.trial_parts import PLAIN, WHOLE
+from pytest_arthook.scenarios.trials import UNALTERED, Trial, Trials
 from pytest_arthook.toolchain.mangling import has_internal_linkage
 from pytest_arthook.toolchain.symbol_tables import Listing, SymbolTables, Table
 
@@ -53,7 +54,7 @@ def try_other_tables(
     need be tried.
     """
     for waves in (PLAIN[:1], PLAIN, WHOLE):
-        before, trial = trials.each([UNALTERED, alteration], waves).values()
+        trial, before = trials.one(alteration, waves), trials.one(UNALTERED, waves[: len(PLAIN)])
         names = trials.with_names_seen(names, before)
         listings = ((name, trials.tables.listings_of(name)) for name in names)
         local = {name for name, each in listings if each and each[0].table is not Table.DYNSYM}

@@ -4,25 +4,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 
 from pytest_arthook.agent.missing_names import tables_of
 from pytest_arthook.agent.target import Target, in_turn
-from pytest_arthook.agent.victims import DEFAULT_VICTIM
 from pytest_arthook.builds.art_names import MAX_PREFIX_MATCHES
 from pytest_arthook.devices.log_stream import LogStream
 from pytest_arthook.devices.logcat import Logcat
-from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.lab.altered_art import Alteration, altered_files
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LabSpec
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.pauses import Effect
 from pytest_arthook.results.result import Result
-from pytest_arthook.results.rivals import OTHER_RIVALS, Rival
-from pytest_arthook.scenarios.hook_life import hook_lives
-from pytest_arthook.scenarios.sweep import sweep
 from pytest_arthook.scenarios.sweep_evidence import WHY_UNPROVEN
+from pytest_arthook.scenarios.trial_parts import ONE_CALL, START, Part, Place, Waves, places_of
 from pytest_arthook.toolchain.mangling import Prefix
 
 # As in device_apps/lab/ndk/lookups.c.
@@ -30,36 +25,10 @@ LOOKUPS = "/data/lookups"
 # More matches than any build has lookups come of comparing one table with another.
 MAX_WHOLE_MATCHES = 1000
 UNALTERED = Alteration()
-
-
-class Part(Enum):
-    """A share of a trial, which has a lab to itself."""
-
-    START = auto()
-    CASES = auto()
-    GC = auto()
-    SECOND_CALL = auto()
-    OTHER_RIVALS = auto()
-
-
-# A trial goes through waves of parts, and ends with the first wave that shows a new fault.
-Waves = Sequence[Sequence[Part]]
-PLAIN: Waves = ([Part.START], [Part.CASES])
-STRONG: Waves = (*PLAIN, [Part.GC, Part.SECOND_CALL])
-WHOLE: Waves = (*PLAIN, [Part.GC, Part.SECOND_CALL, Part.OTHER_RIVALS])
-
-# None of these finds its faults by chance, so that two runs can be set side by side.
-_SCENARIOS = {
-    Part.START: ("method-kinds",),
-    Part.CASES: ("dispatch", "lifetime", "unhooking", "deoptimising", "hot-calls", "debuggable"),
-}
-_RIVALS = {
-    Part.GC: (Rival.GC,),
-    Part.SECOND_CALL: (Rival.CALL,),
-    Part.OTHER_RIVALS: tuple(each for each in OTHER_RIVALS if each is not Rival.CALL),
-}
 # The alteration, the part, and 1 if it is run a second time.
 _Order = tuple[Alteration, Part, int]
+# A run, the unaltered lab's run, and then both again.
+_STEPS = 3
 
 
 @dataclass(frozen=True)
@@ -69,14 +38,8 @@ class _Run:
     lookups: frozenset[str]
 
     @property
-    def faults(self) -> Iterator[tuple[tuple[object, ...], Finding]]:
-        """Each by its place, as what a fault ends in can change with any name."""
-        for result in self.results:
-            for finding in result.findings:
-                if window := finding.window:
-                    yield from (((window.stage, window.rival, x), finding) for x in window.sites)
-                else:
-                    yield (result.scenario, finding.method), finding
+    def faults(self) -> Iterator[tuple[Place, Finding]]:
+        return (each for result in self.results for each in places_of(result))
 
     @property
     def is_plain(self) -> bool:
@@ -85,14 +48,21 @@ class _Run:
         return not self.places and not any(each.startswith("skipped") for each in notes)
 
     @property
-    def places(self) -> set[tuple[object, ...]]:
+    def places(self) -> set[Place]:
         return {place for place, _ in self.faults}
+
+    def apart_from(self, own: set[Place]) -> dict[Place, Finding]:
+        """The faults that have none of these places."""
+        touching = {id(finding) for place, finding in self.faults if place in own}
+        return {place: each for place, each in self.faults if id(each) not in touching}
 
 
 @dataclass
 class Trial:
     # The faults that came in two runs of two, and in neither of two on the unaltered lab.
     faults: list[Finding] = field(default_factory=list)
+    # Each part in which they came, cut down to their places.
+    failed_parts: list[Part] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     # The names and prefixes that the build looked up and found.
     found: set[str] = field(default_factory=set)
@@ -140,8 +110,8 @@ class Trials:
 
     def failure_to_start(self) -> Finding | None:
         """On the unaltered lab."""
-        self._perform([(UNALTERED, Part.START, 0)])
-        faults = self._runs[UNALTERED, Part.START, 0].faults
+        self._perform([(UNALTERED, START, 0)])
+        faults = self._runs[UNALTERED, START, 0].faults
         return next((finding for _, finding in faults if not finding.provoked), None)
 
     def one(self, alteration: Alteration, waves: Waves) -> Trial:
@@ -151,42 +121,62 @@ class Trials:
         trials = {each: Trial() for each in alterations}
         for wave in waves:
             going = [(x, part) for x, trial in trials.items() if not trial.faults for part in wave]
-            self._perform(order for x, part in going for order in _first_orders(x, part))
-            self._perform((UNALTERED, x[1], 0) for x in going if not self._runs[(*x, 0)].is_plain)
-            again = filter(self._has_new_fault, going)
-            self._perform((x, part, 1) for one, part in again for x in (UNALTERED, one))
+            for _ in range(_STEPS):
+                self._perform([order for each in going for order in self._orders(*each)])
             for alteration, part in going:
                 self._add(trials[alteration], alteration, part)
         return trials
 
-    def found_at_start(self, alterations: Sequence[Alteration]) -> list[set[str]]:
-        """What the build finds under each, whatever then becomes of it."""
-        self._perform((each, Part.START, 0) for each in alterations)
-        return [{x[1:] for x in self._runs[each, Part.START, 0].lookups} for each in alterations]
+    def lookups(self, alterations: Sequence[Alteration], parts: Sequence[Part]) -> list[Trial]:
+        """Only what the build finds under each, whatever then becomes of it."""
+        self._perform((each, part, 0) for each in alterations for part in parts)
+        trials = [Trial() for _ in alterations]
+        for trial, alteration in zip(trials, alterations, strict=True):
+            for part in parts:
+                self._add_lookups(trial, alteration, part)
+        return trials
 
-    def _has_new_fault(self, pair: tuple[Alteration, Part]) -> bool:
-        places = self._runs[(*pair, 0)].places
-        return bool(places and places - self._runs[UNALTERED, pair[1], 0].places)
+    def lookups_at_start(self, alterations: Sequence[Alteration]) -> list[Trial]:
+        """A build that cannot make one hook is spared the cases, as each might hang anew."""
+        self._perform((each, ONE_CALL, 0) for each in alterations)
+        hooking = [each for each in alterations if not self._runs[each, ONE_CALL, 0].places]
+        self._perform((each, START, 0) for each in hooking)
+        return [self.lookups([x], [START if x in hooking else ONE_CALL])[0] for x in alterations]
+
+    def _orders(self, alteration: Alteration, part: Part) -> Iterator[_Order]:
+        """The runs known by now to be needed. Each goes only where the last left a doubt."""
+        yield alteration, part, 0
+        first = self._runs.get((alteration, part, 0))
+        if part.rivals and (first is None or first.is_plain or alteration == UNALTERED):
+            return
+        yield (order := (UNALTERED, part.at(first.places if first else ()), 0))
+        if first and (before := self._runs.get(order)):
+            if unlike := first.places - before.places:
+                yield UNALTERED, part.at(unlike), 1
+            if new := first.apart_from(before.places):
+                yield alteration, part.at(new), 1
 
     def _add(self, trial: Trial, alteration: Alteration, part: Part) -> None:
-        first, second = (self._runs.get((alteration, part, each)) for each in (0, 1))
-        assert first
-        unaltered = (self._runs.get((UNALTERED, part, each)) for each in (0, 1))
-        own = {place for run in unaltered if run for place in run.places}
-        new = {place: finding for place, finding in first.faults if place not in own}
-        widened = {id(finding) for place, finding in first.faults if place in own}
-        trial.doubts += {
-            f"a fault of its own grew: {x.title}" for x in new.values() if id(x) in widened
-        }
-        new = {place: each for place, each in new.items() if id(each) not in widened}
-        again = [new[place] for place in new if second and place in second.places]
-        trial.faults += {id(each): each for each in again}.values()
-        if not again:
+        first, *later = (self._runs[each] for each in self._orders(alteration, part))
+        unaltered, second = later[:2] or [first], later[2:]
+        own = {place for run in unaltered for place in run.places}
+        new = first.apart_from(own)
+        grown = (x for place, x in first.faults if place not in own and place not in new)
+        trial.doubts += {f"a fault of its own grew: {each.title}" for each in grown}
+        recurring = {place for run in second for place in run.places}
+        if again := [place for place in new if place in recurring]:
+            trial.faults += {id(new[each]): new[each] for each in again}.values()
+            trial.failed_parts.append(part.at(again))
+        else:
             trial.doubts += {f"in one run of two: {each.title}" for each in new.values()}
         trial.doubts += (doubt for each in first.results for doubt in _doubts(each))
-        trial.doubts += _skips(first, self._runs.get((UNALTERED, part, 0), first))
+        trial.doubts += _skips(first, unaltered[0])
         trial.probes += sum(int(each.evidence.get("probes_armed", 0)) for each in first.results)
-        whole, starts = ({x[1:] for x in first.lookups if x[0] == mark} for mark in "=<")
+        self._add_lookups(trial, alteration, part)
+
+    def _add_lookups(self, trial: Trial, alteration: Alteration, part: Part) -> None:
+        lookups = self._runs[alteration, part, 0].lookups
+        whole, starts = ({x[1:] for x in lookups if x[0] == mark} for mark in "=<")
         if len(whole) <= MAX_WHOLE_MATCHES:
             added = [each for _, each in alteration.added]
             longer = {each.bare for each in added if each.bare != each.symbol}
@@ -211,11 +201,7 @@ class Trials:
     def _run(self, order: _Order) -> _Run:
         alteration, part, _ = order
         with self._altered(alteration) as target:
-            if part in _RIVALS:
-                lives = hook_lives(target.registry, [DEFAULT_VICTIM])
-                results = [sweep(target, SweepScope(lives, rivals=_RIVALS[part]))]
-            else:
-                results = [self._run_scenario(name, target) for name in _SCENARIOS[part]]
+            results = part.run(target, self._run_scenario)
             return _Run(results, frozenset(target.device.read_bytes(LOOKUPS).decode().split()))
 
     @contextmanager
@@ -228,11 +214,6 @@ class Trials:
             device.push(b"", LOOKUPS, 0o666)
             stream.sync()
             yield replace(self.target, device=device, log=Logcat(stream), spread=in_turn)
-
-
-def _first_orders(alteration: Alteration, part: Part) -> list[_Order]:
-    """A sweep of the unaltered lab is costly, and waits until it is needed."""
-    return [(each, part, 0) for each in ([] if part in _RIVALS else [UNALTERED]) + [alteration]]
 
 
 def _doubts(result: Result) -> list[str]:

@@ -91,8 +91,11 @@ def test_a_spelling_that_the_lab_never_asks_for_is_no_answer(project):
     assert f"these two:\n  {SUSPEND_VM}\n  {later}" in run.json["arts"][0]["doubts"][0]
 
 
+@pytest.mark.parametrize(
+    "harmless", [(), pytest.param((JIT_PAUSE, JIT_RESUME), marks=pytest.mark.slow)]
+)
 @pytest.mark.long
-def test_a_loss_that_shows_only_under_a_rival(project):
+def test_a_loss_that_shows_only_under_a_rival(project, harmless):
     """With no suspension a caller can meet the entry point while it is null."""
     entry = "*(void* volatile*)entry_of(hook->target)"
     optional = {
@@ -105,12 +108,13 @@ def test_a_loss_that_shows_only_under_a_rival(project):
     }
     aar = framework("rooted", methods=optional)
 
-    run = symbols(project, aar, listed_art(project.path / "a.txt", [SUSPEND_ALL]))
+    run = symbols(project, aar, listed_art(project.path / "a.txt", [SUSPEND_ALL, *harmless]))
 
     assert run.status == 1, run
     [seen] = run.json["arts"]
     assert names_of(seen)[SUSPEND_ALL]["without"] in ("crashed", "wrong-value")
-    assert "a second call" in seen["findings"][0]["provocation"]
+    assert ["a second call" in each["provocation"] for each in seen["findings"]] == [True]
+    assert all(names_of(seen)[each]["without"] == "works" for each in harmless)
 
 
 @pytest.mark.slow
