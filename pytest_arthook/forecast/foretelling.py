@@ -143,10 +143,10 @@ class _Foretelling:
         successors = mimicry.successors_of(row.name)
         aliases = {x: mimicry.adding(hidden, x, row.name) for x in successors}
         # One that is not looked up before the fault comes cannot prevent it.
-        parts = [START] if START in failed.failed_parts else [START, CASES]
+        parts = [each for each in failed.failed_parts if each.scenarios] or [START, CASES]
         seen = dict(zip(aliases, trials.lookups([*aliases.values()], parts), strict=True))
         taken = [x for x in successors if not is_seen or self._took(seen[x], x, row)]
-        tried = trials.each((aliases[each] for each in taken), self.waves)
+        tried = trials.each((aliases[each] for each in taken), (parts, *self.waves))
         row.stand_in = next((x for x in taken if _is_clean(tried[aliases[x]])), None)
         row.without = WORKS if row.stand_in else _effect(fault)
         if row.stand_in:
@@ -156,7 +156,7 @@ class _Foretelling:
         kin = [each for each in successors if are_kin(each, row.name)]
         kin.sort(key=lambda each: function_of(each) != function_of(row.name))
         unsure = [x for x in taken if _got_further(tried[aliases[x]], fault)]
-        unsure += self._asked_for_instead(row, taken if is_seen else [])
+        unsure += self._asked_for_instead(row, taken if is_seen else [], parts)
         unsure += (x for x in kin if x not in taken or function_of(x)[-1] == last_word)
         if unsure:
             row.possible_stand_in = unsure[0]
@@ -179,13 +179,11 @@ class _Foretelling:
         asked = {successor, *([row.name] if successor.startswith(row.name) else [])}
         return bool(asked & (trial.found | trial.perhaps_found))
 
-    def _asked_for_instead(self, row: ArtName, taken: Sequence[str]) -> list[str]:
+    def _asked_for_instead(self, row: ArtName, taken: list[str], parts: list[Part]) -> list[str]:
         """Those that the build looks up only once the lost name is gone."""
-        for part in (START, CASES):
-            beside = [self.mimicry.adding(UNALTERED, each, row.name) for each in taken]
-            seen = zip(taken, self.trials.lookups(beside, [part]), strict=True)
-            taken = [name for name, each in seen if name not in each.found]
-        return [*taken]
+        beside = [self.mimicry.adding(UNALTERED, each, row.name) for each in taken]
+        seen = zip(taken, self.trials.lookups(beside, parts), strict=True)
+        return [name for name, each in seen if name not in each.found]
 
     def _look_for_first_choices(self, unasked: Sequence[ArtName], found: set[str]) -> None:
         """A fallback is looked up only once the name that the build prefers is hidden."""

@@ -33,7 +33,10 @@ class Part:
 
     def at(self, places: Collection[Place]) -> "Part":
         """As much of it as can fail there. A fault in no window may come of any pause."""
-        if self.rivals and all(isinstance(each[0], Section) for each in places):
+        if not self.rivals:
+            failed = {each[0] for each in places}
+            return replace(self, scenarios=tuple(x for x in self.scenarios if x in failed))
+        if all(isinstance(each[0], Section) for each in places):
             return replace(self, only=frozenset(places))
         return self
 

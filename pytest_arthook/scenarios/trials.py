@@ -149,7 +149,7 @@ class Trials:
         first = self._runs.get((alteration, part, 0))
         if part.rivals and (first is None or first.is_plain or alteration == UNALTERED):
             return
-        yield (order := (UNALTERED, part.at(first.places if first else ()), 0))
+        yield (order := (UNALTERED, part.at(first.places) if first and part.rivals else part, 0))
         if first and (before := self._runs.get(order)):
             if unlike := first.places - before.places:
                 yield UNALTERED, part.at(unlike), 1

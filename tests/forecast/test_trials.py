@@ -99,6 +99,15 @@ def test_a_sweep_is_repeated_only_where_it_failed(trial_of):
     assert (trial.faults, trial.failed_parts) == (new.findings, [sweep_at(7)])
 
 
+def test_only_the_scenario_that_failed_is_repeated(trial_of):
+    both = Part(("a", "b"))
+
+    trial = trial_of(Result("a"), crashing(), crashing(), part=both)
+
+    assert [part for _, part, _ in trial_of.orders] == [both, both, Part(("a",)), Part(("a",))]
+    assert trial.failed_parts == [Part(("a",))]
+
+
 def test_a_sweep_that_failed_in_no_window_is_repeated_whole(trial_of):
     trial = trial_of(Result("a"), crashing(), crashing(), part=SWEEP)
 
