@@ -129,7 +129,7 @@ def _foretell(
         names = trials.with_names_seen(names, trials.one(UNALTERED, PLAIN))
         result.art_names = match_names(names, art.tables, at_hand)
         mimicry = Mimicry(lab, art.tables, names)
-        result = foretell(trials, mimicry, art, result)
+        foretell(trials, mimicry, art, result)
         add_untried(result, mimicry, at_hand[1:], trials.lab.name)
     rows = result.art_names or []
     if not rows and mentions(target.build, target.abi, "libart"):

@@ -1,46 +1,32 @@
 """Tries on a lab what one ART's losses do to a build, and says which of them is to blame."""
 
-from collections.abc import Sequence
-from copy import deepcopy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pytest_arthook.crashes.demangle import demangle
 from pytest_arthook.forecast.art_files import GivenArt
 from pytest_arthook.forecast.matching import are_kin
 from pytest_arthook.forecast.mimicry import Mimicry
+from pytest_arthook.forecast.stand_ins import StandInSearch
 from pytest_arthook.lab.altered_art import Alteration
 from pytest_arthook.results.art_names import REFUSES, WORKS, ArtName
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.stripped_art import NO_LIBLZMA, needs_liblzma, try_other_tables
-from pytest_arthook.scenarios.trial_parts import CASES, PLAIN, START, STRONG, WHOLE, Part, Waves
+from pytest_arthook.scenarios.trial_parts import PLAIN, STRONG, WHOLE
 from pytest_arthook.scenarios.trials import UNALTERED, Trial, Trials
-from pytest_arthook.toolchain.mangling import function_of
 from pytest_arthook.toolchain.symbol_tables import Table
 
 
-def foretell(trials: Trials, mimicry: Mimicry, art: GivenArt, result: Result) -> Result:
-    """A copy of the result, with its `art_names` filled in and its findings and doubts.
-
-    Rivals are costly, so the losses meet them together. If that fails, each is tried alone at the
-    places that failed, and those that are left meet the rivals together again. Only a fault that
-    this puts down to no one name has each of them swept alone.
-    """
+def foretell(trials: Trials, mimicry: Mimicry, art: GivenArt, result: Result) -> None:
+    """Fills in the result's `art_names`, and adds its findings and doubts."""
     if art.tables.local_table is Table.DEBUGDATA and needs_liblzma(trials.target):
         mimicry = mimicry.unpacked()
         if any(each.table == Table.DEBUGDATA for each in result.art_names or ()):
             result.doubt(NO_LIBLZMA)
-    suspects: list[Part] = []
-    waves = PLAIN
-    while True:
-        attempt = _Foretelling(trials, mimicry, art, deepcopy(result), waves)
-        together = attempt.run()
-        if not together.faults or attempt.sweeps_each:
-            return attempt.result
-        new = [each for each in together.failed_parts if each.only and each not in suspects]
-        suspects += new
-        waves = (*PLAIN, [*suspects], *(() if new else STRONG[len(PLAIN) :]))
+    _Foretelling(trials, mimicry, art, result).run()
 
 
 @dataclass
@@ -49,15 +35,8 @@ class _Foretelling:
     mimicry: Mimicry
     art: GivenArt
     result: Result
-    # What each loss is put through alone.
-    waves: Waves
 
-    @property
-    def sweeps_each(self) -> bool:
-        return STRONG[-1] in self.waves
-
-    def run(self) -> Trial:
-        """Gives the trial of the losses together."""
+    def run(self) -> None:
         mimicry, trials = self.mimicry, self.trials
         found = trials.one(UNALTERED, PLAIN).found.intersection(mimicry.names)
         for name in self._unreadable(found):
@@ -66,22 +45,19 @@ class _Foretelling:
         # One that the build never asks for would be the unaltered run again.
         asked = [each for each in losses if each.name in found or not found]
         alone = [mimicry.hiding(UNALTERED, [each.name]) for each in asked]
-        tried = trials.each(alone, self.waves)
+        tried = trials.each(alone, PLAIN)
         for row, alteration in zip(asked, alone, strict=True):
             self._judge_harmless(row, tried[alteration], is_seen=row.name in found)
         for row, alteration in zip(asked, alone, strict=True):
             if tried[alteration].faults and not self._goes_with_others(row, losses):
-                self._look_for_stand_in(
-                    row, alteration, tried[alteration], is_seen=row.name in found
-                )
+                self._judge_harmful([row], alteration, tried[alteration], is_seen=row.name in found)
         unasked = [each for each in losses if each not in asked]
         self._look_for_first_choices(unasked, found)
         seen = found.union(*(each.found for each in tried.values()))
-        together = self._judge_together(losses, unasked, seen)
+        probes = self._judge_together(losses, unasked, seen)
         self.result.evidence.update(
-            names_looked_up=len(found), names_lost=len(losses), probes_armed=together.probes
+            names_looked_up=len(found), names_lost=len(losses), probes_armed=probes
         )
-        return together
 
     @property
     def _rows(self) -> list[ArtName]:
@@ -129,61 +105,46 @@ class _Foretelling:
             and (each.without == WORKS or are_kin(each.name, row.name))
         ]
         hidden = self.mimicry.hiding(UNALTERED, [row.name, *others])
-        if not others or (trial := self.trials.one(hidden, self.waves)).faults:
+        if not others or (trial := self.trials.one(hidden, PLAIN)).faults:
             return False
         self._judge_harmless(row, trial, is_seen=True)
         self.result.notes.append(f"{row.demangled} is missed only if it is the only loss")
         return True
 
-    def _look_for_stand_in(
-        self, row: ArtName, hidden: Alteration, failed: Trial, *, is_seen: bool
-    ) -> None:
-        """Each new name is given the lost one's address, to see whether the build then works."""
-        mimicry, trials, fault = self.mimicry, self.trials, failed.faults[0]
-        successors = mimicry.successors_of(row.name)
-        aliases = {x: mimicry.adding(hidden, x, row.name) for x in successors}
-        # One that is not looked up before the fault comes cannot prevent it.
-        parts = [each for each in failed.failed_parts if each.scenarios] or [START, CASES]
-        seen = dict(zip(aliases, trials.lookups([*aliases.values()], parts), strict=True))
-        taken = [x for x in successors if not is_seen or self._took(seen[x], x, row)]
-        tried = trials.each((aliases[each] for each in taken), (parts, *self.waves))
-        row.stand_in = next((x for x in taken if _is_clean(tried[aliases[x]])), None)
-        row.without = WORKS if row.stand_in else _effect(fault)
-        if row.stand_in:
-            self.result.notes.append(f"{demangle(row.stand_in)} stands in for {row.demangled}")
-            return
-        last_word = function_of(row.name)[-1]
-        kin = [each for each in successors if are_kin(each, row.name)]
-        kin.sort(key=lambda each: function_of(each) != function_of(row.name))
-        unsure = [x for x in taken if _got_further(tried[aliases[x]], fault)]
-        unsure += self._asked_for_instead(row, taken if is_seen else [], parts)
-        unsure += (x for x in kin if x not in taken or function_of(x)[-1] == last_word)
-        if unsure:
-            row.possible_stand_in = unsure[0]
+    def _judge_harmful(
+        self, rows: Sequence[ArtName], hidden: Alteration, failed: Trial, *, is_seen: bool
+    ) -> bool:
+        """For names whose loss together gives a fault. Says whether a stand-in prevents that."""
+        search, fault = StandInSearch(self.trials, self.mimicry), failed.faults[0]
+        unsure: list[tuple[ArtName, str]] = []
+        for row in rows:
+            if row.stand_in:
+                unsure.append((row, row.stand_in))
+            elif found := search.run(row.name, hidden, failed, is_seen=is_seen):
+                if found.is_sure:
+                    row.stand_in, row.without = found.name, WORKS
+                    return True
+                unsure.append((row, found.name))
+        for row in rows:
+            row.stand_in, row.without = None, _effect(fault)
+        names = " and ".join(each.demangled for each in rows)
+        for row, name in unsure:
+            row.possible_stand_in = name
             self.result.doubt(
-                f"without {row.demangled} the build {_does(fault)}, and the lab cannot tell "
-                f"whether {demangle(unsure[0])} stands in for it. See how it uses these two:"
-                f"\n  {row.name}\n  {unsure[0]}"
+                f"without {names} the build {_does(fault)}, and the lab cannot tell whether "
+                f"{demangle(name)} stands in for {row.demangled if rows[1:] else 'it'}. "
+                f"See how it uses these two:\n  {row.name}\n  {name}"
             )
-        elif self.art.has_only_exports:
+        if not unsure and self.art.has_only_exports:
             self.result.doubt(
-                f"without {row.demangled} the build {_does(fault)}, but {self.art.name} lists only "
+                f"without {names} the build {_does(fault)}, but {self.art.name} lists only "
                 "exports, and the name may be in another table. Give the libart.so itself"
             )
-        else:
-            where = f", which is only in {_section(row)}" if row.is_unreadable else ""
-            self._blame(fault, row.name, f"for want of {row.demangled}{where}")
-
-    def _took(self, trial: Trial, successor: str, row: ArtName) -> bool:
-        """One that starts with the lost name is found by that name, as a prefix."""
-        asked = {successor, *([row.name] if successor.startswith(row.name) else [])}
-        return bool(asked & (trial.found | trial.perhaps_found))
-
-    def _asked_for_instead(self, row: ArtName, taken: list[str], parts: list[Part]) -> list[str]:
-        """Those that the build looks up only once the lost name is gone."""
-        beside = [self.mimicry.adding(UNALTERED, each, row.name) for each in taken]
-        seen = zip(taken, self.trials.lookups(beside, parts), strict=True)
-        return [name for name, each in seen if name not in each.found]
+        elif not unsure:
+            where = "".join(f", which is only in {_section(x)}" for x in rows if x.is_unreadable)
+            method = "together" if rows[1:] else rows[0].name
+            self._blame(fault, method, f"for want of {names}{where}")
+        return False
 
     def _look_for_first_choices(self, unasked: Sequence[ArtName], found: set[str]) -> None:
         """A fallback is looked up only once the name that the build prefers is hidden."""
@@ -198,25 +159,68 @@ class _Foretelling:
 
     def _judge_together(
         self, losses: Sequence[ArtName], unasked: Sequence[ArtName], seen: set[str]
-    ) -> Trial:
-        """Leaves in those that do harm alone, so that it shows what would be left after a mend."""
-        mimicry = self.mimicry
+    ) -> int:
+        """Rivals are costly, so only here do the losses meet them. Gives the number of probes.
+
+        Those that do harm are left in, so that it shows what would be left after a mend.
+        """
         gone = [each for each in losses if each.without in (WORKS, None)]
-        harmful = [each for each in losses if each not in gone]
-        is_readable = not any(each.is_unreadable for each in harmful)
-        base = mimicry.with_its_tables() if is_readable else UNALTERED
-        alteration = mimicry.hiding(base, [each.name for each in gone])
+        is_readable = not any(each.is_unreadable for each in losses if each not in gone)
+        base = self.mimicry.with_its_tables() if is_readable else UNALTERED
+        without = partial(self._without, base, unasked)
+        trial, probes = Trial(), 0
+        while gone:
+            trial = self.trials.one(without(gone), (trial.failed_parts, *WHOLE))
+            probes += trial.probes
+            rows, failed = self._fewest(gone, without, trial)
+            if not rows:
+                break
+            if not self._judge_harmful(rows, without(rows), failed, is_seen=bool(seen)):
+                gone = [each for each in gone if each not in rows]
+        if not gone and base == UNALTERED:
+            trial = Trial()
+        elif not gone:
+            trial, _ = try_other_tables(self.trials, base, self.mimicry.kept)
+        self._judge_the_rest(gone, trial)
+        for each in gone:
+            if each not in unasked and each.stand_in:
+                self.result.notes.append(
+                    f"{demangle(each.stand_in)} stands in for {each.demangled}"
+                )
+            if each in unasked and not each.stand_in and each.name not in seen | trial.found:
+                self._doubt_unasked(each)
+            elif not trial.is_clean:
+                each.without = None
+            elif each in unasked:
+                each.without = WORKS
+        return probes or trial.probes
+
+    def _without(
+        self, base: Alteration, unasked: Sequence[ArtName], gone: Sequence[ArtName]
+    ) -> Alteration:
+        alteration = self.mimicry.hiding(base, [each.name for each in gone])
         for each in gone:
             if each.stand_in and each not in unasked:
-                alteration = mimicry.adding(alteration, each.stand_in, each.name)
-        if gone:
-            trial = self.trials.one(alteration, WHOLE)
-        elif alteration == UNALTERED:
-            return Trial()
-        else:
-            trial, _ = try_other_tables(self.trials, alteration, mimicry.kept)
-        names = "; ".join(each.demangled for each in gone)
-        cause = f"with the tables of {self.art.name}" + (f" and without {names}" if gone else "")
+                alteration = self.mimicry.adding(alteration, each.stand_in, each.name)
+        return alteration
+
+    def _fewest(
+        self, rows: list[ArtName], without: Callable[[list[ArtName]], Alteration], failed: Trial
+    ) -> tuple[list[ArtName], Trial]:
+        """Puts the names back in turn, and keeps those whose loss the fault needs."""
+        if not failed.faults:
+            return [], failed
+        needed = rows
+        for row in rows:
+            fewer = [each for each in needed if each is not row]
+            trial = self.trials.one(without(fewer), [failed.failed_parts])
+            if trial.outcomes & failed.outcomes:
+                needed, failed = fewer, replace(trial, failed_parts=failed.failed_parts)
+        return needed, failed
+
+    def _judge_the_rest(self, gone: Sequence[ArtName], trial: Trial) -> None:
+        """A fault that is still there comes with no name lost."""
+        cause = f"with the tables of {self.art.name}"
         if trial.faults and self.art.has_only_exports:
             self.result.doubt(
                 f"{cause} the build {_does(trial.faults[0])}. Give the libart.so itself"
@@ -224,15 +228,8 @@ class _Foretelling:
         elif trial.faults:
             self._blame(trial.faults[0], "together", cause)
         elif trial.doubts:
+            cause += f" and without {'; '.join(each.demangled for each in gone)}" if gone else ""
             self.result.doubt(f"the run {cause} proves too little: {trial.doubts[0]}")
-            for each in () if self.sweeps_each else gone:
-                each.without = None
-        for each in unasked:
-            if not each.stand_in and each.name not in seen | trial.found:
-                self._doubt_unasked(each)
-            elif _is_clean(trial):
-                each.without = WORKS
-        return trial
 
     def _doubt_unasked(self, row: ArtName) -> None:
         self.result.doubt(
@@ -246,17 +243,6 @@ class _Foretelling:
         ending = replace(fault.ending, missing_names=())
         note = f"foretold: on {self.art.name} the build {_does(fault)} {cause}"
         self.result.add(Finding(ending, method, provocation, replay, notes=(note,)))
-
-
-def _is_clean(trial: Trial) -> bool:
-    return not trial.faults and not trial.doubts
-
-
-def _got_further(trial: Trial, fault: Finding) -> bool:
-    """The fault is gone, though the lab's function does not do the successor's work."""
-    if not trial.faults:
-        return True
-    return not fault.provoked and all(each.provoked for each in trial.faults)
 
 
 def _effect(fault: Finding) -> str:

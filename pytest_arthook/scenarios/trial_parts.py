@@ -11,7 +11,7 @@ from pytest_arthook.engine.catalog import SiteCatalog
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.pauses import Pause, Section
-from pytest_arthook.results.result import Result
+from pytest_arthook.results.result import HAMMER, Result, Scope
 from pytest_arthook.results.rivals import OTHER_RIVALS, Rival
 from pytest_arthook.scenarios.hammer import Load, hammer
 from pytest_arthook.scenarios.hook_life import hook_lives
@@ -90,7 +90,7 @@ def _sweep_at(target: Target, scope: SweepScope, places: Collection[Place]) -> R
         return list(pauses_at(places, wanted))
 
     result, _ = explore(SiteCatalog(target, scope), choose)
-    result.scope.swept = sections
+    result.scope = Scope(sections, left_out={HAMMER})
     if sections and not result.path:
         result.skip_reason = None
     return result

@@ -14,6 +14,7 @@ from pytest_arthook.lab.altered_art import Alteration, altered_files
 from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LabSpec
 from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.pauses import Effect
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.sweep_evidence import WHY_UNPROVEN
@@ -63,6 +64,7 @@ class Trial:
     faults: list[Finding] = field(default_factory=list)
     # Each part in which they came, cut down to their places.
     failed_parts: list[Part] = field(default_factory=list)
+    outcomes: set[tuple[Place, Outcome]] = field(default_factory=set)
     doubts: list[str] = field(default_factory=list)
     # The names and prefixes that the build looked up and found.
     found: set[str] = field(default_factory=set)
@@ -71,6 +73,10 @@ class Trial:
     # A whole name that it matched with the start of a longer one, which it may not have accepted.
     perhaps_found: set[str] = field(default_factory=set)
     probes: int = 0
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.faults and not self.doubts
 
 
 class Trials:
@@ -167,6 +173,7 @@ class Trials:
         if again := [place for place in new if place in recurring]:
             trial.faults += {id(new[each]): new[each] for each in again}.values()
             trial.failed_parts.append(part.at(again))
+            trial.outcomes |= {(each, new[each].ending.outcome) for each in again}
         else:
             trial.doubts += {f"in one run of two: {each.title}" for each in new.values()}
         trial.doubts += (doubt for each in first.results for doubt in _doubts(each))

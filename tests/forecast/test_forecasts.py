@@ -146,6 +146,31 @@ def test_losses_that_do_harm_only_together(project):
 
 
 @pytest.mark.slow
+def test_a_stand_in_that_is_needed_only_once_two_names_are_lost(project):
+    aar = needing(f"!!{exported(FROM_GDB)} + ({exported(DEBUGGABLE)} || {exported(DEBUG_STATE)})")
+    art = listed_art(project.path / "a.txt", [FROM_GDB, DEBUGGABLE], [DEBUG_STATE])
+
+    run = symbols(project, aar, art)
+
+    assert run.status == 0, run
+    names = names_of(run.json["arts"][0])
+    assert DEBUG_STATE in (names[each]["stand_in"] for each in (FROM_GDB, DEBUGGABLE))
+
+
+@pytest.mark.long
+def test_two_losses_with_a_spelling_that_the_lab_never_asks_for_are_no_answer(project):
+    later = f"{SUSPEND_VM[:-1]}b"
+    spelt = f'art_symbol({NEVER} ? "{later}" : "{SUSPEND_VM}")'
+    aar = needing(f"!!{exported(FROM_GDB)} + !!{spelt}")
+
+    run = symbols(project, aar, listed_art(project.path / "a.txt", [FROM_GDB, SUSPEND_VM], [later]))
+
+    assert run.status == 2, run
+    assert f"these two:\n  {SUSPEND_VM}\n  {later}" in run.json["arts"][0]["doubts"][0]
+    assert names_of(run.json["arts"][0])[FROM_GDB]["without"] is None
+
+
+@pytest.mark.slow
 def test_a_lost_name_that_was_never_looked_up_is_not_said_to_be_harmless(project):
     aar = needing(f"!({NEVER}) || {exported(FROM_GDB)}")
 
