@@ -28,7 +28,7 @@ class Part:
     scenarios: tuple[str, ...] = ()
     load: Load | None = None
     rivals: tuple[Rival, ...] = ()
-    # The sweep pauses only at these places and between them.
+    # The sweep pauses only at these places, and just after them.
     only: frozenset[Place] | None = None
 
     def at(self, places: Collection[Place]) -> "Part":
@@ -73,12 +73,18 @@ def places_of(result: Result) -> Iterator[tuple[Place, Finding]]:
 
 
 def pauses_at(places: Collection[Place], wanted: Iterable[Pause]) -> Iterator[Pause]:
-    """Those between are cheap, and keep two windows from being taken for one."""
+    """Some that follow come too, or the leap out of one window might land in the next."""
     for section, group in groupby(wanted, lambda each: each.line.section):
         pauses = list(group)
-        if hits := [at for at, each in enumerate(pauses) if (section, each.site) in places]:
-            span = pauses[hits[0] : hits[-1] + 1]
-            yield from (x for x in span if not x.is_rare or (section, x.site) in places)
+        hits = {at for at, each in enumerate(pauses) if (section, each.site) in places}
+        left, last = 0, max(hits, default=-1)
+        for at, pause in enumerate(pauses[: last + 1]):
+            if at in hits:
+                left = 2 * len(hits)
+                yield pause
+            elif left and not pause.is_rare:
+                left -= 1
+                yield pause
 
 
 def _sweep_at(target: Target, scope: SweepScope, places: Collection[Place]) -> Result:

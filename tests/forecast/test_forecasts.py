@@ -167,7 +167,7 @@ def test_two_losses_with_a_spelling_that_the_lab_never_asks_for_are_no_answer(pr
 
     assert run.status == 2, run
     assert f"these two:\n  {SUSPEND_VM}\n  {later}" in run.json["arts"][0]["doubts"][0]
-    assert names_of(run.json["arts"][0])[FROM_GDB]["without"] is None
+    assert names_of(run.json["arts"][0])[FROM_GDB]["without"] == "refuses"
 
 
 @pytest.mark.slow

@@ -125,16 +125,16 @@ def test_a_sweep_that_skipped_something_is_set_beside_a_survey(trial_of, swept, 
     assert len(trial.doubts) == doubts
 
 
-def test_a_cut_down_sweep_keeps_the_steady_sites_between_its_places():
+def test_a_cut_down_sweep_keeps_some_steady_sites_between_its_places():
     def pauses(section):
         line = SimpleNamespace(section=section)
-        return [SimpleNamespace(line=line, site=x, is_rare=x in (3, 5)) for x in range(8)]
+        return [SimpleNamespace(line=line, site=x, is_rare=x in (3, 9)) for x in range(12)]
 
     calls, installs = pauses(CALLS), pauses(CALLS._replace(stage=Stage.INSTALL))
 
-    chosen = pauses_at(sweep_at(1, 5).only, [*installs, *calls])
+    chosen = pauses_at(sweep_at(1, 9).only, [*installs, *calls])
 
-    assert list(chosen) == [calls[each] for each in (1, 2, 4, 5)]
+    assert list(chosen) == [calls[each] for each in (1, 2, 4, 5, 6, 9)]
 
 
 @pytest.mark.parametrize(
