@@ -116,15 +116,16 @@ class _Foretelling:
     ) -> bool:
         """For names whose loss together gives a fault. Says whether a stand-in prevents that."""
         search, fault = StandInSearch(self.trials, self.mimicry), failed.faults[0]
-        unsure: list[tuple[ArtName, str]] = []
-        for row in rows:
-            if row.stand_in:
-                unsure.append((row, row.stand_in))
-            elif found := search.run(row.name, hidden, failed, is_seen=is_seen):
-                if found.is_sure:
-                    row.stand_in, row.without = found.name, WORKS
-                    return True
-                unsure.append((row, found.name))
+        sure: list[tuple[ArtName, str]] = []
+        unsure = [(each, each.stand_in) for each in rows if each.stand_in]
+        for row in (each for each in rows if not each.stand_in):
+            if found := search.run(row.name, hidden, failed, is_seen=is_seen):
+                (sure if found.is_sure else unsure).append((row, found.name))
+        if sure:
+            # A build can be content with any address, so the likelier pair is taken.
+            row, name = max(sure, key=lambda pair: are_kin(pair[0].name, pair[1]))
+            row.stand_in, row.without = name, WORKS
+            return True
         for row in rows:
             row.stand_in, row.without = None, _effect(fault)
         names = " and ".join(each.demangled for each in rows)

@@ -12,7 +12,7 @@ from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.pauses import Pause, Section
 from pytest_arthook.results.result import HAMMER, Result, Scope
-from pytest_arthook.results.rivals import OTHER_RIVALS, Rival
+from pytest_arthook.results.rivals import GC_RIVALS, OTHER_RIVALS, Rival
 from pytest_arthook.scenarios.hammer import Load, hammer
 from pytest_arthook.scenarios.hook_life import hook_lives
 from pytest_arthook.scenarios.sweep import explore, sweep
@@ -53,7 +53,7 @@ ONE_CALL = Part(load=Load(calls=1, threads=1, hammer=False))
 # None of these finds its faults by chance, so that two runs can be set side by side.
 START = Part(("method-kinds",))
 CASES = Part(("dispatch", "lifetime", "unhooking", "deoptimising", "hot-calls", "debuggable"))
-_GC, _SECOND_CALL = Part(rivals=(Rival.GC,)), Part(rivals=(Rival.CALL,))
+_GC, _SECOND_CALL = Part(rivals=GC_RIVALS), Part(rivals=(Rival.CALL,))
 _OTHERS = Part(rivals=tuple(each for each in OTHER_RIVALS if each is not Rival.CALL))
 
 # A trial goes through waves of parts, and ends with the first wave that shows a new fault.
