@@ -1,10 +1,15 @@
 """The scenario `generated` on a lab. The faults here are model-written."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 import pytest
 
+from pytest_arthook.scenarios.generated.generator import cases_of
+from pytest_arthook.scenarios.generated.model import UNHOOKS, fitted
+from pytest_arthook.scenarios.generated.printing import TEST_CLASS, printed_test
+from pytest_arthook.scenarios.generated.traits import traits_of
 from tests.support.frameworks import framework, patched
 
 pytestmark = pytest.mark.lab
@@ -200,3 +205,20 @@ def test_a_crash_hides_no_other_fault(project):
         "InvocationTargetException(Error), an original that throws": "wrong-value",
     }
     assert result["evidence"]["cases_run"] == 300
+
+
+@pytest.mark.slow
+def test_any_case_can_be_printed_as_a_test_that_a_sound_build_passes(project):
+    abilities = {UNHOOKS, "CALLBACK_THROW_REACHES_CALLER", "SECOND_HOOK_REPLACES"}
+    abilities.add("UNHOOKS_DURING_A_CALL")
+    cases = [fitted(each, abilities) for each in islice(cases_of(0), 0, 300, 4)]
+    cases = [each for each in cases if "a default method" not in traits_of(each)]
+    for number, case in enumerate(cases):
+        text = printed_test(case, abilities, (), "arthook.adapters.SampleAdapter", {})
+        project.write(f"tests/Test{number}.java", text.replace(TEST_CLASS, f"Test{number}"))
+
+    run = project.arthook(
+        "test", "sample:rooted", "tests", "--device=lab", "--rival=none", "--json"
+    )
+
+    assert [each["outcome"] for each in run.json["results"]] == ["passed"] * len(cases), run
