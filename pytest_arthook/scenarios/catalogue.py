@@ -42,15 +42,14 @@ def _java(
     stem: str,
     *,
     has_control: bool = False,
+    timeout_s: float = Scenario.timeout_s,
     run: Callable[[Target, Scenario, Program], Result] = run_scenario,
 ) -> _Entry:
     """A class in device_apps/scenarios. `run` is for one that needs more than a launch."""
 
     def entry(asked: _Request) -> Result:
         source = device_app("scenarios", f"{stem}.java")
-        return run(
-            asked.target(), Scenario(asked.name, source, has_control=has_control), _program()
-        )
+        return run(asked.target(), Scenario(asked.name, source, timeout_s, has_control), _program())
 
     return entry
 
@@ -76,7 +75,8 @@ _BUILT_IN: dict[str, _Entry] = {
     "throws": _java("Throws"),
     "dispatch": _java("Dispatch"),
     "lifetime": _java("Lifetime"),
-    "soak": _java("Soak"),
+    # It takes 400,000 calls to tell a small leak, which is slow under qemu.
+    "soak": _java("Soak", timeout_s=900),
     GENERATED: lambda asked: run_generated(asked.target()),
     "core-library": _java("CoreLibrary"),
     "core-internals": _java("CoreInternals"),

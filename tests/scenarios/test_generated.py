@@ -208,6 +208,18 @@ def test_a_crash_hides_no_other_fault(project):
 
 
 @pytest.mark.slow
+def test_a_fault_that_needs_many_cases(project):
+    full = "if (HOOKED.size() < 300) hooked.enable(listener);"
+
+    result = search(
+        project, framework("rooted", Hooks={"hooked.enable(listener);": full}), "--cases=130"
+    )
+
+    found = {(each["method"], each["outcome"]) for each in result["findings"]}
+    assert ("many cases in one process", "hook-missed") in found
+
+
+@pytest.mark.slow
 def test_any_case_can_be_printed_as_a_test_that_a_sound_build_passes(project):
     abilities = {UNHOOKS, "CALLBACK_THROW_REACHES_CALLER", "SECOND_HOOK_REPLACES"}
     abilities.add("UNHOOKS_DURING_A_CALL")

@@ -167,3 +167,17 @@ def test_a_fault_is_shrunk_to_the_same_name_from_any_seed(fails, name, methods, 
     shrunk = shrinker.best.case
     assert (name_of(traits_of(shrunk)), len(shrunk.family.methods)) == (name, methods)
     assert len(shrunk.steps) <= 3
+
+
+def test_shrinking_does_not_slip_into_another_fault():
+    def run(cases):
+        for case in cases:
+            fails = any(case.family.by_id[each.method].owner == "I" for each in case.hooks)
+            yield Trial(case, (), Ending(Outcome.HOOK_MISSED if fails else Outcome.PASSED))
+
+    family = Family(("I", "A"), (Method(0, "I", "f", modifiers=frozenset(["static"])),))
+    shrinker = Shrinker(next(run([Case(family, (Hook(0, 0), CALL))])), run, EVERYTHING)
+
+    shrinker.shrink()
+
+    assert name_of(traits_of(shrinker.best.case)) == "an interface, static"

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from string import ascii_lowercase
 from typing import Any
 
 from pytest_arthook.scenarios.generated.cases import (
     Call,
     Case,
+    Collect,
     Does,
     Hook,
     Manner,
@@ -36,6 +38,11 @@ def sliced(case: Case) -> Case:
     hooks = [each for each in case.hooks if case.family.by_id[each.method].name in names]
     kept = [each for each in earlier if each in hooks or isinstance(each, Unhook)]
     return replace(case, steps=(*kept, last))
+
+
+def with_gcs(case: Case) -> Case:
+    ids = count(1 + max(each.id for each in [*case.steps, *case.calls()]))
+    return replace(case, steps=tuple(x for each in case.steps for x in (Collect(next(ids)), each)))
 
 
 def fewer_steps(case: Case) -> list[Edit]:

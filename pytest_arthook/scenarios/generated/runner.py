@@ -97,9 +97,10 @@ class Runner:
                 steps[-1].append(event)
         endings = [*execution.cases, execution.ending]
         for at, (case, events, ending) in enumerate(zip(cases, steps, endings, strict=False)):
-            if not (ending.outcome.is_fault or ending.outcome is Outcome.PASSED):
-                raise Stopped(ending, has_started=True)
-            yield replace(self._judged(case, events, ending), earlier=at)
+            trial = self._judged(case, events, ending)
+            if not (trial.fault or trial.ending.outcome is Outcome.PASSED):
+                raise Stopped(trial.ending, has_started=True)
+            yield replace(trial, earlier=at)
 
     def _judged(self, case: Case, events: Sequence[Event], ending: Ending) -> Trial:
         traces = tuple(tuple(each.text("trace").splitlines()) for each in events)
@@ -116,7 +117,7 @@ def _ending_of(mismatch: Mismatch, event: Event) -> Ending:
     def hooks_in(trace: Sequence[str]) -> set[str]:
         return {each.partition(" ")[0] for each in trace if each.startswith("hook")}
 
-    if event.text("outcome") and event.ending().outcome.is_fault:
+    if event.text("outcome"):
         return event.ending()
     if not mismatch.seen:
         return Ending(Outcome.WRONG_VALUE, "a second hook was accepted")

@@ -11,7 +11,7 @@ from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.generated.cases import Call, Case, Does, Hook, Route, Unhook
 from pytest_arthook.scenarios.generated.classes import Family, Method
-from pytest_arthook.scenarios.generated.edits import sliced
+from pytest_arthook.scenarios.generated.edits import sliced, with_gcs
 from pytest_arthook.scenarios.generated.generator import cases_of
 from pytest_arthook.scenarios.generated.model import (
     CALLS_ORIGINAL,
@@ -53,8 +53,6 @@ class _Search:
         self._seed, self._count = target.options["seed"], target.options["cases"]
         words = ("--scenario", GENERATED, f"--seed={self._seed}", f"--cases={self._count}")
         self._replay = target.replay("check", *words)
-        # Of each finding, its fault and the traits that it needs.
-        self._explained: list[tuple[str | None, frozenset[str]]] = []
         self._shrunk: list[Trial] = []
         self._figures = dict.fromkeys(("cases_run", "steps", "hooks", "hooks_refused"), 0)
 
@@ -118,14 +116,15 @@ class _Search:
         self._run.target = self._target.within(TIMEOUT_S)
         not_alone = []
         for trial in sorted(self._sliced(failures), key=lambda x: len(traits_of(x.case))):
-            if self._is_explained(trial):
+            if _is_explained(trial, self._shrunk):
                 continue
             if len(self._shrunk) == MAX_SHRUNK:
                 self._result.doubt(f"more cases failed than the {MAX_SHRUNK} that were shrunk")
                 break
             self._run.target = self._target.within(TIMEOUT_S)
-            [again] = self._run([trial.case])
-            if again.fault:
+            # Among others, a GC may have come before any step.
+            alone = (next(self._run([x])) for x in (trial.case, with_gcs(trial.case)))
+            if again := next((each for each in alone if each.fault), None):
                 self._shrink(again)
             else:
                 not_alone.append(trial)
@@ -139,10 +138,6 @@ class _Search:
         shorter = [new if new.fault == old.fault else old for old, new in pairs]
         return shorter + [each for each in failures if each.is_fatal]
 
-    def _is_explained(self, trial: Trial) -> bool:
-        traits = traits_of(trial.case)
-        return any(fault == trial.fault and needed <= traits for fault, needed in self._explained)
-
     def _shrink(self, trial: Trial) -> None:
         progress.say(f"shrinking a generated case that ended as {trial.ending.outcome}")
         shrinker = Shrinker(trial, self._run, self._run.abilities)
@@ -150,7 +145,6 @@ class _Search:
             shrinker.shrink()
         finally:
             self._shrunk.append(shrinker.best)
-            self._explained.append((shrinker.best.fault, traits_of(shrinker.best.case)))
 
     def _add(self, trial: Trial) -> None:
         name = name_of(traits_of(trial.case))
@@ -163,21 +157,26 @@ class _Search:
             self._result.doubt(f"{why}\n\n{finding.explain()}", trial.ending)
 
     def _add_those_of_many_cases(self, trials: Sequence[Trial]) -> None:
-        """What an earlier case has broken can fail a later one, so a known fault is told once."""
+        """One for each signature. A crash that a shrunk case has too is that case's fault."""
         for trial in trials:
-            if any(fault == trial.fault for fault, _ in self._explained):
+            told = [x.ending for x in self._result.findings if x.method == MANY_CASES]
+            told += (each.ending for each in self._shrunk if each.is_fatal)
+            if any(each.signature == trial.ending.signature for each in told):
                 continue
-            self._explained.append((trial.fault, frozenset([MANY_CASES])))
             what = f"a generated case that follows {trial.earlier} others in its process"
             notes = ("it passes alone, so it could not be shrunk",)
             self._result.add(Finding(trial.ending, MANY_CASES, what, self._replay, notes=notes))
 
 
+def _is_explained(trial: Trial, shrunk: Sequence[Trial]) -> bool:
+    """It fails as one of those does, and has all that this one needs."""
+    traits = traits_of(trial.case)
+    return any(each.fault == trial.fault and traits_of(each.case) <= traits for each in shrunk)
+
+
 def _simplest(trials: Sequence[Trial]) -> list[Trial]:
-    """Without those that need all that another with the same fault needs."""
     kept: list[Trial] = []
     for trial in sorted(trials, key=lambda each: len(traits_of(each.case))):
-        alike = (each for each in kept if each.fault == trial.fault)
-        if not any(traits_of(each.case) <= traits_of(trial.case) for each in alike):
+        if not _is_explained(trial, kept):
             kept.append(trial)
     return kept

@@ -8,6 +8,7 @@ from pytest_arthook.scenarios.generated.cases import Case
 from pytest_arthook.scenarios.generated.edits import Edit
 from pytest_arthook.scenarios.generated.model import fitted
 from pytest_arthook.scenarios.generated.runner import Trial
+from pytest_arthook.scenarios.generated.traits import HARMLESS, traits_of
 
 Run = Callable[[Sequence[Case]], Iterator[Trial]]
 
@@ -34,6 +35,9 @@ class Shrinker:
         edited = (reduce(lambda x, edit: edit(x), y, self.best.case) for y in _sets_of(possible))
         valid = (fitted(each, self._abilities) for each in edited if each.family.is_valid)
         cases = [each for each in dict.fromkeys(valid) if each.steps and each not in self._tried]
+        # A case with a new trait could fail for another reason, and this fault would be lost.
+        allowed = traits_of(self.best.case) | HARMLESS
+        cases = [each for each in cases if traits_of(each) <= allowed]
         for case, trial in zip(cases, self._run(cases) if cases else (), strict=True):
             self._tried.add(case)
             if trial.fault == self.best.fault and trial.earlier:

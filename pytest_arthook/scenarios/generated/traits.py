@@ -11,6 +11,9 @@ from pytest_arthook.scenarios.generated.classes import INTERFACES, Method
 from pytest_arthook.scenarios.generated.values import PLAIN_THROWN
 
 PLAIN = "a plain method"
+_UNHOOKING, _SUBCLASS = "unhooking", "a subclass"
+# A case can gain these as it gets simpler.
+HARMLESS = frozenset([_UNHOOKING, _SUBCLASS])
 _FEW_PARAMETERS = 3
 
 
@@ -57,7 +60,7 @@ def _of_call(case: Case, call: Call) -> Iterator[str]:
         yield from ("an original that throws", _thrown(call.thrown))
     has_receiver = not (method.is_static or method.is_constructor)
     if has_receiver and call.receiver != case.family.receivers(method.owner)[0]:
-        yield "a subclass"
+        yield _SUBCLASS
 
 
 def _of_hook(hook: Hook) -> Iterator[str]:
@@ -71,7 +74,7 @@ def _of_order(case: Case) -> Iterator[str]:
     if len(set(targets)) < len(targets):
         yield "two hooks on a method"
     if any(isinstance(each, Unhook) for each in case.steps):
-        yield "unhooking"
+        yield _UNHOOKING
     if any(isinstance(each, Collect) for each in case.steps):
         yield "a GC"
     if any(isinstance(each, Call) for each in case.steps[:-1]):

@@ -6,6 +6,7 @@ import arthook.Heap;
 import arthook.Hook;
 import arthook.Reflection;
 import arthook.Unsupported;
+import arthook.users.HookObserver;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Member;
@@ -86,6 +87,8 @@ public final class Steps {
             if (!Values.isOrWrapsOurs(caught)) surprise = caught;
         }
         thrownByOriginals = ofOuterCall;
+        // `arthook test` fails a test whose callback threw, but here that was meant.
+        HookObserver.takeSwallowed();
         checkThread();
         if (--depth == 0 && Values.isAnyLocked()) note("a monitor is still held");
         return trace;
