@@ -211,7 +211,7 @@ def _of_the_first_round(path: _Path, line: Line, *, is_first_hook: bool) -> list
 
 def _java_around(spots: set[Spot], trace: Sequence[Spot]) -> set[Spot]:
     """For each, the last Java site that the trace had come to by then."""
-    lasts = accumulate(trace, lambda last, spot: last if spot.site.pauses_natively else spot)
+    lasts: Iterable[Spot] = accumulate(trace, lambda last, x: last if x.site.pauses_natively else x)
     return {last for spot, last in zip(trace, lasts, strict=True) if spot in spots}
 
 

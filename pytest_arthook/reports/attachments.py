@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from pytest_arthook.reports.brief import brief_text
 from pytest_arthook.results.record import Record, Subject
 from pytest_arthook.results.result import Result
 
@@ -35,7 +36,8 @@ def save_logs(result: Result, folder: Path) -> Iterator[Path]:
 
 def with_text_saved(record: Record, folder: Path) -> Record:
     """It is no attachment, as every report has the text itself."""
-    if not (record.result.findings or record.result.unanswered):
+    is_cut = any(len(brief_text(each)) < len(each.splitlines()) for each in record.doubts)
+    if not (record.result.findings or record.result.unanswered or is_cut):
         return record
     folder.mkdir(parents=True, exist_ok=True)
     (folder / TEXT_FILE).write_text(f"{record.text}\n", encoding="utf-8")

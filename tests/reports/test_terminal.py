@@ -105,6 +105,15 @@ def test_a_crash_keeps_the_builds_frame_however_deep_and_each_frame_once():
     ]
 
 
+@pytest.mark.parametrize(("lines", "is_saved"), [(3, False), (90, True)])
+def test_trouble_is_saved_if_the_terminal_cuts_it(tmp_path, lines, is_saved):
+    result = Result.of_trouble("core", "\n".join(f"error {each}" for each in range(lines)))
+
+    kept = record(Subject("check", "lab", build="a"), result, NOTHING_EXPECTED, tmp_path, 0)
+
+    assert ("all of it is saved" in "\n".join(failure_lines(kept))) == is_saved
+
+
 def test_nothing_is_lost_from_the_saved_text_the_reports_or_verbose(tmp_path):
     subject, result = Subject("check", "lab", build="a"), Result("core", [threw()])
     kept = record(subject, result, NOTHING_EXPECTED, tmp_path, 0)
