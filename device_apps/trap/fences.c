@@ -146,19 +146,28 @@ static void listen_for_faults(void) {
   listen_for_traps();
 }
 
-void put_up_fences(void) {
+// A policy that refuses this would refuse to lift the fence, too.
+static int can_be_restored(Mapping pages) { return !sys(MPROTECT, pages.from, pages.to - pages.from, pages.protection, 0); }
+
+int put_up_fences(void) {
   lift_fences();
   take(&lock);
   fence_count = retried.tid = 0;
   for_each_mapping(add_if_generated);
-  if (fence_count) listen_for_faults();
-  STORE(are_up, fence_count > 0);
+  int can_all = 1;
   for (struct Fence* each = fences; each < fences + fence_count; each++) {
     // Under qemu the JIT makes its pages writable for a moment, so it is given time to finish.
     if (each->pages.origin == OF_THE_JIT) await_sleep_of_all();
+    can_all &= can_be_restored(each->pages);
+  }
+  if (!can_all) fence_count = 0;
+  if (fence_count) listen_for_faults();
+  STORE(are_up, fence_count > 0);
+  for (struct Fence* each = fences; each < fences + fence_count; each++) {
     protect(each->pages.from, each->pages.to, each->pages.protection & ~EXECUTABLE);
   }
   STORE(lock, 0);
+  return can_all;
 }
 
 static void note_if_old(Mapping each) {

@@ -98,7 +98,7 @@ void give_up_following(void) {
 
 static void fence_what_there_is(void) {
   for (int i = 0; i < method_count; i++) methods[i].start = LOAD(*(uintptr_t*)methods[i].entry_field);
-  if (LOAD(is_wanted)) put_up_fences();
+  if (LOAD(is_wanted) && !put_up_fences()) give_up_following();
 }
 
 NATIVE(void, follow) {

@@ -106,7 +106,8 @@ void for_each_mapping(void (*visit)(Mapping mapping));
 
 // fences.c
 void note_old_code(void);
-void put_up_fences(void);
+// False if it may not.
+int put_up_fences(void);
 void lift_fences(void);
 void await_lifting(long ns);
 void open_fence(uintptr_t address);

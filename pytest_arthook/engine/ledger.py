@@ -47,6 +47,11 @@ class NoBreakpoints:
 
 
 @dataclass(frozen=True)
+class NotFollowed:
+    """A step ran generated code in which it could not be followed."""
+
+
+@dataclass(frozen=True)
 class SurveyFailure:
     workload: Workload
     ending: Ending
@@ -82,7 +87,7 @@ class Unprovoked:
 
 
 AboutPause = Attempt | Miss | Unprovoked
-Entry = Trace | Exemption | NoBreakpoints | SurveyFailure | AboutPause
+Entry = Trace | Exemption | NoBreakpoints | NotFollowed | SurveyFailure | AboutPause
 _Kind = TypeVar("_Kind", bound=Entry)
 
 

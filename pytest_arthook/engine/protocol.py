@@ -101,6 +101,11 @@ class BreakpointsFailed:
 
 
 @dataclass(frozen=True)
+class FollowingFailed:
+    pass
+
+
+@dataclass(frozen=True)
 class Paused:
     """The rival is about to act. `spot` is the pause's place in its order."""
 
@@ -132,7 +137,8 @@ class Missed:
     spot: int
 
 
-SurveyEvent = RoundBegan | Generated | Traced | OwnGc | Unsupported | Exempt | BreakpointsFailed
+_Failure = Unsupported | BreakpointsFailed | FollowingFailed
+SurveyEvent = RoundBegan | Generated | Traced | OwnGc | Exempt | _Failure
 Event = SurveyEvent | Paused | Acted | Raced | Missed
 _EVENTS: dict[str, type[Event]] = {
     "round": RoundBegan,
@@ -142,6 +148,7 @@ _EVENTS: dict[str, type[Event]] = {
     "unsupported": Unsupported,
     "exempt": Exempt,
     "no-breakpoints": BreakpointsFailed,
+    "not-followed": FollowingFailed,
     "paused": Paused,
     "acted": Acted,
     "raced": Raced,

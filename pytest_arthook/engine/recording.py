@@ -11,6 +11,7 @@ from pytest_arthook.engine.ledger import (
     Exemption,
     Miss,
     NoBreakpoints,
+    NotFollowed,
     SurveyFailure,
     Trace,
     Unprovoked,
@@ -54,6 +55,8 @@ def survey_entries(
                 yield Exemption(workloads[event.workload], event.reason, step, action)
             case protocol.BreakpointsFailed():
                 yield NoBreakpoints(event.reason)
+            case protocol.FollowingFailed():
+                yield NotFollowed()
             case _:
                 raise ProtocolError(f"{event} in a survey")
     if ending.outcome is not Outcome.PASSED:

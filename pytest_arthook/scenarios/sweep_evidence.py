@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from pytest_arthook.builds.site import Site
 from pytest_arthook.engine.catalog import SiteCatalog
 from pytest_arthook.engine.exploration import Exploration
-from pytest_arthook.engine.ledger import Ledger, NoBreakpoints, Rounds, Trace, Unprovoked
+from pytest_arthook.engine.ledger import (
+    Ledger,
+    NoBreakpoints,
+    NotFollowed,
+    Rounds,
+    Trace,
+    Unprovoked,
+)
 from pytest_arthook.engine.scope import SweepScope
 from pytest_arthook.results.coverage import coverage_of
 from pytest_arthook.results.outcome import Ending, Outcome
@@ -18,6 +25,10 @@ from pytest_arthook.scenarios.hook_life import CALL
 
 LISTED_SITES = 5
 _TRUST = "Only the hammer covers it; pass --arthook-trust-hammer to accept that"
+_NOT_FOLLOWED = (
+    "some generated code could not be followed: its protection may not be changed, or it is very "
+    "long, runs in a signal's handler, traps, or authenticates a pointer as it jumps"
+)
 _TOOK_EFFECT = (Effect.MOVED, Effect.OVERLAPPED, Effect.SURVIVED, Effect.BLOCKED)
 WHY_UNPROVEN = {
     Effect.UNMOVED: "a GC did not move the victim's class and objects",
@@ -67,7 +78,8 @@ def add_coverage(result: Result, exploration: Exploration, catalog: SiteCatalog)
     if catalog.target.options["trust_hammer"]:
         result.notes += _dex_gaps(catalog)
     else:
-        gaps = (*_native_gaps(catalog, ledger), *_dex_gaps(catalog))
+        gaps = [*_native_gaps(catalog, ledger), *_dex_gaps(catalog)]
+        gaps += [_NOT_FOLLOWED] if ledger.of(NotFollowed) else []
         result.doubts += (f"{gap}. {_TRUST}" for gap in gaps)
 
 

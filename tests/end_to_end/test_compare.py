@@ -91,7 +91,7 @@ def test_a_guard_leaked_on_a_throw(project):
     [
         ([], "not-fixed", 1),
         (["--window=Backup.call"], "inconclusive", 2),
-        (["--skip=libsample", "--trust-hammer"], "inconclusive", 2),
+        (["--skip=libsample", "--trust-hammer", "--rival=gc"], "inconclusive", 2),
     ],
 )
 def test_the_window_moved_into_native_code(project, words, verdict, status):
@@ -135,7 +135,7 @@ def test_a_fault_that_only_the_hammer_finds(project):
     )
 
     load = ("--runs=6", "--calls=200", "--threads=1")
-    run = compare(project, repro, fixed, "--skip=libsample", *load)
+    run = compare(project, repro, fixed, "--skip=libsample", "--rival=gc", *load)
 
     counts = run.json["devices"][0]["hammer"]
     assert run.json["verdict"] == "fixed", run

@@ -78,7 +78,7 @@ def test_stubs_can_run_again_though_a_page_beside_them_was_unmapped(project):
 def test_code_that_cannot_be_followed_is_no_answer(project):
     aar = framework("rooted", methods={X86_STUB: LONG_STUB, "STUB_BYTES = 64": "STUB_BYTES = 2048"})
 
-    run = project.arthook("sweep", aar, "--device=lab", *CALLS, "--rival=stack", "--site=call:-2:1")
+    run = project.arthook("sweep", aar, "--device=lab", *CALLS, "--rival=mid-gc")
 
     assert (run.status, "could not be followed" in run.stdout) == (2, True), run
 

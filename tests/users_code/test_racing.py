@@ -181,7 +181,7 @@ def test_the_other_rivals(project):
 
     assert run.status == 0, run
     rivals = {each["rival"] for each in run.json["results"][0]["paths"]}
-    assert rivals == {"gc", "call", "unhook", "hook", "stack", "suspend"}
+    assert rivals == {"gc", "mid-gc", "call", "unhook", "hook", "stack", "suspend"}
 
 
 def test_a_main_becomes_a_certain_repro(project):

@@ -55,10 +55,7 @@ public final class GeneratedCode {
 
     /** Tells the host what each site is that the last step reached. */
     public static synchronized void report() {
-        if (Trap.hasGivenUpFollowing()) {
-            new Event("doubt").with("detail", "some generated code could not be followed: it is too long, runs in a signal's handler,"
-                    + " traps, or authenticates a pointer as it jumps. `--skip generated` leaves it out").send();
-        }
+        if (Trap.hasGivenUpFollowing()) new Event("not-followed").send();
         int[] seen = Trap.generatedSites();
         for (int at = 0; at < seen.length; at += RECORD) {
             int[] code = new int[seen[at + CODE_BYTES]];
