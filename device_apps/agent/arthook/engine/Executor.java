@@ -13,6 +13,7 @@ public final class Executor implements Scenario {
     public Executor() {
         try {
             Trap.load();
+            HeldGc.startCollector();
         } catch (Unsupported missing) {
             // Whatever needs the library says so itself.
         }

@@ -22,7 +22,6 @@ final class HeldGc {
     private static final Semaphore ASKED = new Semaphore(0);
     private static final Semaphore ENDED = new Semaphore(0);
 
-    private static Thread collector;
     private static volatile boolean hasCollected;
     private static boolean isUnderWay;
     private static int oldAddress;
@@ -31,7 +30,6 @@ final class HeldGc {
 
     /** OVERLAPPED if it is held now, and REFUSED if a guard made ART skip it. */
     static Effect begin(Round round, int checkpoint, boolean isCopying) {
-        if (collector == null) startCollector();
         for (int tries = 0; tries < MAX_TRIES; tries++) {
             oldAddress = round.address();
             Trap.expectGc();
@@ -88,8 +86,9 @@ final class HeldGc {
         return address;
     }
 
-    private static void startCollector() {
-        collector = new Thread(HeldGc::collectWhenAsked, "arthook-collector");
+    /** Before the framework starts, so that nothing which that does can keep it from starting. */
+    static void startCollector() {
+        Thread collector = new Thread(HeldGc::collectWhenAsked, "arthook-collector");
         collector.setDaemon(true);
         collector.start();
         ENDED.acquireUninterruptibly();

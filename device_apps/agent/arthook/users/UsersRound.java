@@ -114,7 +114,7 @@ public final class UsersRound implements Round {
         Thread[] left = new Thread[2 * group.activeCount()];
         group.enumerate(left);
         for (Thread thread : left) {
-            if (thread == null || thread.getName().matches("arthook-(rival|collector)")) continue;
+            if (thread == null || thread.getName().equals("arthook-rival")) continue;
             thread.join(MS_FOR_A_THREAD_TO_END);
             if (thread.isAlive()) throw new Unsupported("it leaves the thread " + thread.getName() + " running");
         }
