@@ -23,6 +23,9 @@ Verbose = Annotated[
 
 _Command = Callable[..., None]
 
+# For a command that runs none of the scenarios which make cases.
+ALL_BUT_GENERATING = [each for each in Group if each is not Group.GENERATING]
+
 
 def takes(
     *groups: Group, keywords_of: Callable[..., object] | None = None

@@ -5,12 +5,11 @@ from typing import Any
 from pytest_arthook.api.commands import sweep
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, teller
-from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json, sweep_json
 from pytest_arthook.results.record import Record
 
 
-@options.takes(*Group, keywords_of=sweep)
+@options.takes(*options.ALL_BUT_GENERATING, keywords_of=sweep)
 def command(
     build: options.BuildSource,
     verbose: options.Verbose = False,

@@ -8,7 +8,6 @@ import typer
 from pytest_arthook.api.forecasts import symbols
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, texts_of
-from pytest_arthook.core.options import Group
 from pytest_arthook.crashes.demangle import demangle
 from pytest_arthook.reports.documents import arts_json
 from pytest_arthook.reports.summary import names_by_art
@@ -18,7 +17,7 @@ MAX_TITLE_CHARACTERS = 24
 _ART_HELP = "A libart.so, an .apex or .capex, a zip with one, or the text of nm. Repeatable."
 
 
-@options.takes(*Group)
+@options.takes(*options.ALL_BUT_GENERATING)
 def command(
     build: options.BuildSource,
     arts: Annotated[list[str] | None, typer.Option("--art", metavar="FILE", help=_ART_HELP)] = None,

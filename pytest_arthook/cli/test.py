@@ -10,12 +10,11 @@ import typer
 from pytest_arthook.api.users_tests import run_tests
 from pytest_arthook.cli import options
 from pytest_arthook.cli.ending import run_to_end, table_of
-from pytest_arthook.core.options import Group
 from pytest_arthook.reports.documents import record_json
 from pytest_arthook.results.record import Record
 
 
-@options.takes(*Group, keywords_of=run_tests)
+@options.takes(*options.ALL_BUT_GENERATING, keywords_of=run_tests)
 def command(
     build: options.BuildSource,
     paths: Annotated[
