@@ -14,7 +14,7 @@ _SIZES = (*((lines, MAX_LINES) for lines in (MAX_LINES, 32, 26, 22)), (22, 20), 
 
 
 class Terminal:
-    def __init__(self, shown: Iterable[Record], verbose_option: str | None) -> None:
+    def __init__(self, shown: Iterable[Record], verbose_option: str) -> None:
         """`shown` are all the records whose texts will be asked for, in that order."""
         self._faults = faults_in(shown)
         self._verbose_option = verbose_option
@@ -38,7 +38,7 @@ class Terminal:
             return [f"saved: {path}" for path in record.attachments]
         others = [path for path in record.attachments if path.parent != file.parent]
         logs = ", beside its logs" if len(others) < len(record.attachments) else ""
-        option = f"; {self._verbose_option} prints it" if self._verbose_option else ""
+        option = f"; {self._verbose_option} prints it"
         saved = (f"saved: {path}" for path in others if str(path) not in text)
         return [*saved, f"all of it is saved in {file}{logs}{option}"]
 

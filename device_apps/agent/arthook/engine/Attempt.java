@@ -37,11 +37,13 @@ final class Attempt implements Round.Steps {
     Effect run() throws Throwable {
         String result = round.run(this);
         if (outcome == Trap.NOT_REACHED) return null;
+        pairing.wasBlocked = outcome == Trap.BLOCKED;
+        // Before the check, which may run more rounds, whose GCs could put the class back.
+        Effect effect = outcome == Trap.STILL_WAITING ? Effect.STILL_WAITING : rival.effect(pairing.wasBlocked, armed.site());
         if (hasBegun) pairing.check(round, result);
         if (!rival.isInvisible()) threads.runOnEach(rival.actors(), round::checkFromAnotherThread);
-        pairing.wasBlocked = outcome == Trap.BLOCKED;
         if (outcome == Trap.RAN && !actsItself) pairing.usualNs = rivalNs;
-        return outcome == Trap.STILL_WAITING ? Effect.STILL_WAITING : rival.effect(pairing.wasBlocked, armed.site());
+        return effect;
     }
 
     @Override
