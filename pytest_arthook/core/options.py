@@ -195,8 +195,8 @@ class AllOptions(Options, total=False):
             "rival",
             None,
             "What another thread does at each site: gc, mid-gc, call, call-other, unhook, hook, "
-            "stack, suspend or all; for tests and mains also race or none. The default is gc and mid-gc, "
-            "gc alone for tests, and none for a main.",
+            "stack, suspend or all; for tests and mains also race or none. The default is gc and "
+            "mid-gc, gc alone for tests, and none for a main.",
             "NAME",
         ),
     ]
