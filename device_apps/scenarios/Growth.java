@@ -9,8 +9,9 @@ import java.util.Arrays;
 /** Repeats a step until memory stops growing. A cache or a ring fills up, and only a leak goes on. */
 final class Growth {
     private static final int MIN_ROUNDS = 6;
-    private static final int MAX_ROUNDS = 40;
-    private static final int MIN_QUIET_ROUNDS = 3;
+    /** A ring has half of these to fill in, which is enough for one of 262,144 calls. */
+    private static final int MAX_ROUNDS = 54;
+    private static final int FIRST_MEASURED = MIN_ROUNDS / 2;
     /** So that a large leak is told before memory runs out. */
     private static final long MAX_BYTES = 64 << 20;
 
@@ -26,11 +27,11 @@ final class Growth {
         abstract long read() throws IOException;
 
         /**
-         * Over the last third of the rounds. The mean shows a leak that comes in steps, and the
-         * median one that goes on while the runtime gives something else back.
+         * Over the last half of the rounds, in which an array that doubles must have grown. The mean
+         * shows such steps, and the median a leak that goes on while the runtime gives something back.
          */
         long perStep() {
-            long[] grown = new long[Math.max(MIN_QUIET_ROUNDS, rounds / 3)];
+            long[] grown = new long[(rounds + 1) / 2];
             for (int i = 0; i < grown.length; i++) grown[i] = bytes[rounds - i] - bytes[rounds - i - 1];
             Arrays.sort(grown);
             long mean = (bytes[rounds] - bytes[rounds - grown.length]) / grown.length;
@@ -74,8 +75,8 @@ final class Growth {
                 step.run();
                 context.progress();
             }
-            if (++rounds < MIN_ROUNDS - MIN_QUIET_ROUNDS) continue;
-            if (rounds == MIN_ROUNDS - MIN_QUIET_ROUNDS) {
+            if (++rounds < FIRST_MEASURED) continue;
+            if (rounds == FIRST_MEASURED) {
                 settle();
                 NativeMemory.useUpWhatIsFree(context);
             }
@@ -101,7 +102,7 @@ final class Growth {
 
     private boolean mayYetLevelOff() {
         long grown = 0;
-        for (Gauge each : gauges) grown += each.bytes[rounds] - each.bytes[MIN_ROUNDS - MIN_QUIET_ROUNDS];
+        for (Gauge each : gauges) grown += each.bytes[rounds] - each.bytes[FIRST_MEASURED];
         return (heap.grows() || outside.grows()) && rounds < MAX_ROUNDS && grown < MAX_BYTES;
     }
 }
