@@ -6,6 +6,7 @@ import arthook.Fault;
 import arthook.Heap;
 import arthook.Promise;
 import arthook.SecondCopy;
+import arthook.Unsupported;
 import java.util.concurrent.Callable;
 
 /** Two modules each bring their own copy of the framework into one process. */
@@ -15,6 +16,7 @@ public final class TwoFrameworks extends Cases {
     static int early(int x) { return x; }
     static int late(int x) { return x; }
     static int ofSecond(int x) { return x; }
+    static int spare(int x) { return x; }
     static int shared(int x) { return x; }
     int sharedOnInstance(int x) { return x; }
 
@@ -24,17 +26,30 @@ public final class TwoFrameworks extends Cases {
         expect("with one copy", early(1), 11);
         second = new SecondCopy(context, context.text("second_libraries"));
         add("each hooks its own methods", () -> {
-            boolean isTaken = isAccepted(() -> second.hook(own("ofSecond"), adding(200)));
+            Unsupported refusal = hookUntouched("ofSecond");
             context.hook(own("late"), adding(10));
             Heap.collectOutsideCalls();
             expectRun("the first copy's earlier hook", early(1), 11);
             expectRun("the first copy's later hook", late(1), 11);
-            expectRun("the second copy's hook", ofSecond(1), isTaken ? 201 : 1);
+            expectRun("the second copy's hook", ofSecond(1), refusal == null ? 201 : 1);
+            if (refusal != null) throw refusal;
         });
         add("both hook one method", () -> {
             both("shared", () -> shared(1));
             both("sharedOnInstance", () -> sharedOnInstance(1));
+            Unsupported refusal = hookUntouched("spare");
+            if (refusal != null) throw refusal;
         });
+    }
+
+    /** Returns null, or the reason to skip: a second copy that refuses this has shown nothing. */
+    private Unsupported hookUntouched(String name) throws Throwable {
+        try {
+            second.hook(own(name), adding(200));
+            return null;
+        } catch (Exception refusal) {
+            return new Unsupported("a second copy of the framework does not hook a method that has no hook: " + refusal);
+        }
     }
 
     private void both(String name, Callable<Integer> call) throws Throwable {

@@ -28,10 +28,20 @@ public final class SecondCopy {
 
     public void hook(Member target, Callback callback) throws Throwable {
         Object theirs = Proxy.newProxyInstance(loader, new Class<?>[] {twin(Callback.class)}, (self, method, arguments) -> {
+            if (method.getDeclaringClass() == Object.class) return byIdentity(self, method, arguments);
             Method ours = Callback.class.getMethod(method.getName(), method.getParameterTypes());
             return Reflection.call(ours, callback, arguments);
         });
         Reflection.call(twin(Adapter.class).getMethod("hook", Member.class, twin(Callback.class)), adapter, target, theirs);
+    }
+
+    /** A framework may keep its callbacks in a set, or log them. */
+    private static Object byIdentity(Object self, Method method, Object[] arguments) {
+        switch (method.getName()) {
+            case "equals": return self == arguments[0];
+            case "hashCode": return System.identityHashCode(self);
+            default: return self.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(self));
+        }
     }
 
     private Class<?> twin(Class<?> type) throws ClassNotFoundException {
