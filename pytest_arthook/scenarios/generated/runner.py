@@ -83,7 +83,9 @@ class Runner:
             for trial in self._trials(cases[:count], execution):
                 yield trial
                 done += 1
-            if not done:
+            # The JIT, the GC or a thread of the framework can end it between cases or after all.
+            died_in_case = done > len(execution.cases)
+            if not done or not (died_in_case or execution.ending.outcome is Outcome.PASSED):
                 has_started = execution.transcript.last("ready") is not None
                 raise Stopped(execution.ending, has_started=has_started)
             cases = cases[done:]

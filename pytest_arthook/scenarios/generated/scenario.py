@@ -6,8 +6,10 @@ from itertools import islice
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.core import progress
+from pytest_arthook.core.errors import ArthookError, DeviceLost
 from pytest_arthook.core.options import DECLARED
 from pytest_arthook.results.findings import Finding
+from pytest_arthook.results.outcome import Outcome
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.generated.cases import Call, Case, Does, Hook, Route, Unhook
 from pytest_arthook.scenarios.generated.classes import Family, Method
@@ -62,12 +64,17 @@ class _Search:
         result.scope.is_narrowed = self._seed != usual_seed or self._count < usual_count
         try:
             for batch in self._batches():
-                self._explain(self._failures(batch))
+                self._search(batch)
         except Stopped as stop:
             what = f"the {GENERATED} scenario" if stop.has_started else "starting the framework"
             result.add(Finding(stop.ending, GENERATED, what, self._replay, None, stop.has_started))
             if result.skip_reason is None or figures["cases_run"]:
                 result.doubt(f"it stopped after {figures['cases_run']} of {self._count} cases")
+        except ArthookError as error:
+            if not (self._shrunk or result.findings):
+                raise
+            result.trouble = Outcome.DEVICE_LOST if isinstance(error, DeviceLost) else Outcome.ERROR
+            result.doubt(f"the search was cut short: {error}")
         for trial in _simplest(self._shrunk):
             self._add(trial)
         if figures["cases_run"]:
@@ -92,20 +99,33 @@ class _Search:
         trials = list(zip(_ASKING, self._run(list(_ASKING.values())), strict=True))
         self._run.abilities -= {name for name, x in trials if (UNSUPPORTED,) in x.traces}
 
-    def _failures(self, batch: Sequence[Case]) -> list[Trial]:
-        failures: list[Trial] = []
+    def _search(self, batch: Sequence[Case]) -> None:
+        trials = self._explained(map(self._counted, self._run(batch)))
+        passed = [case for case, trial in zip(batch, trials, strict=True) if not trial.fault]
+        # A case that fails anyway hides a fault that needs many: it covers it, or ends the process.
+        if 0 < len(passed) < len(batch):
+            self._run.target = self._target.within(TIMEOUT_S)
+            self._explained(self._run(passed))
+
+    def _counted(self, trial: Trial) -> Trial:
+        steps = list(zip(trial.case.steps, trial.traces, strict=False))
+        hooks = [trace for step, trace in steps if isinstance(step, Hook)]
+        counts = (1, len(steps), len(hooks), hooks.count((UNSUPPORTED,)))
+        for name, count in zip(self._figures, counts, strict=True):
+            self._figures[name] += count
+        return trial
+
+    def _explained(self, coming: Iterator[Trial]) -> list[Trial]:
+        """All of the trials, once those that failed are explained."""
+        trials: list[Trial] = []
         try:
-            for trial in self._run(batch):
-                steps = list(zip(trial.case.steps, trial.traces, strict=False))
-                hooks = [trace for step, trace in steps if isinstance(step, Hook)]
-                counts = (1, len(steps), len(hooks), hooks.count((UNSUPPORTED,)))
-                for name, count in zip(self._figures, counts, strict=True):
-                    self._figures[name] += count
-                failures += [trial] if trial.fault else []
+            for trial in coming:
+                trials += [trial]
         except Stopped:
-            self._explain(failures)
+            self._explain([each for each in trials if each.fault])
             raise
-        return failures
+        self._explain([each for each in trials if each.fault])
+        return trials
 
     def _explain(self, failures: list[Trial]) -> None:
         """The simplest goes first, and stands for the others that have all that it needs."""
@@ -114,29 +134,41 @@ class _Search:
         evidence = self._result.evidence
         evidence["cases_failed"] = int(evidence.get("cases_failed", 0)) + len(failures)
         self._run.target = self._target.within(TIMEOUT_S)
-        not_alone = []
-        for trial in sorted(self._sliced(failures), key=lambda x: len(traits_of(x.case))):
+        not_alone: list[Trial] = []
+        shorter, seen_once = self._sliced(failures)
+        for trial in sorted(shorter, key=lambda x: len(traits_of(x.case))):
             if _is_explained(trial, self._shrunk):
+                # All wrong traces are alike, so its traits may match by chance.
+                is_new = all(x.ending.signature != trial.ending.signature for x in not_alone)
+                if is_new and trial.case in seen_once and not self._failure_alone(trial.case):
+                    not_alone.append(trial)
                 continue
             if len(self._shrunk) == MAX_SHRUNK:
                 self._result.doubt(f"more cases failed than the {MAX_SHRUNK} that were shrunk")
                 break
-            self._run.target = self._target.within(TIMEOUT_S)
-            # Among others, a GC may have come before any step.
-            alone = (next(self._run([x])) for x in (trial.case, with_gcs(trial.case)))
-            if again := next((each for each in alone if each.fault), None):
+            if again := self._failure_alone(trial.case):
                 self._shrink(again)
             else:
                 not_alone.append(trial)
         self._add_those_of_many_cases(not_alone)
 
-    def _sliced(self, failures: list[Trial]) -> list[Trial]:
-        """A case with fewer traits is less easily taken for another fault's."""
+    def _failure_alone(self, case: Case) -> Trial | None:
+        self._run.target = self._target.within(TIMEOUT_S)
+        # Among others, a GC may have come before any step.
+        alone = (next(self._run([x])) for x in (case, with_gcs(case)))
+        return next((each for each in alone if each.fault), None)
+
+    def _sliced(self, failures: list[Trial]) -> tuple[list[Trial], set[Case]]:
+        """The failures, cut short where they then fail again, and the cases that did not.
+
+        A case with fewer traits is less easily taken for another fault's.
+        """
         wrong = [each for each in failures if not each.is_fatal]
         slices = [fitted(sliced(each.case), self._run.abilities) for each in wrong]
-        pairs = zip(wrong, self._run(slices) if slices else (), strict=True)
+        pairs = list(zip(wrong, self._run(slices) if slices else (), strict=True))
         shorter = [new if new.fault == old.fault else old for old, new in pairs]
-        return shorter + [each for each in failures if each.is_fatal]
+        seen_once = {old.case for old, new in pairs if new.fault != old.fault}
+        return shorter + [each for each in failures if each.is_fatal], seen_once
 
     def _shrink(self, trial: Trial) -> None:
         progress.say(f"shrinking a generated case that ended as {trial.ending.outcome}")
