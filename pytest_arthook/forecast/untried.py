@@ -14,8 +14,8 @@ def add_untried(result: Result, mimicry: Mimicry, others: Sequence[SymbolTables]
     missing = [each for each in rows if not (each.table or each.is_on_lab)]
     if missing:
         result.notes.append(
-            f"{len(missing)} names that {lab} lacks too were not tried. If the build needs one of "
-            "them on a later Android, only a newer lab can show it: name one with --device"
+            f"names that {lab} lacks too were not tried ({len(missing)}). If the build needs one "
+            "of them on a later Android, only a newer lab can show it: name one with --device"
         )
     # An ART that has lost no more than this one has is taken to be the older.
     lost = set(mimicry.lost)

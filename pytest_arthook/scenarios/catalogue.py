@@ -75,8 +75,8 @@ _BUILT_IN: dict[str, _Entry] = {
     "throws": _java("Throws"),
     "dispatch": _java("Dispatch"),
     "lifetime": _java("Lifetime"),
-    # It takes 400,000 calls to tell a small leak, which is slow under qemu.
-    "soak": _java("Soak", timeout_s=900),
+    # It takes 540,000 calls to tell a small leak, which is slow under qemu.
+    "soak": _java("Soak", timeout_s=1200),
     GENERATED: lambda asked: run_generated(asked.target()),
     "core-library": _java("CoreLibrary"),
     "core-internals": _java("CoreInternals"),

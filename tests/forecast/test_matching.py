@@ -110,7 +110,7 @@ def test_a_name_that_came_after_the_lab_and_has_gone_again():
     def doubts(art, *others):
         result = Result("symbols", art_names=match_names(names, art, [lab]))
         add_untried(result, Mimicry(lab, art, names), others, "lab")
-        assert "1 names that lab lacks too" in result.notes[0]
+        assert "names that lab lacks too were not tried (1)" in result.notes[0]
         return result.doubts
 
     assert "Came() is in an older ART" in doubts(newest, middle)[0]
