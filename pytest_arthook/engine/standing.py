@@ -16,10 +16,16 @@ from pytest_arthook.results.pauses import Effect, Line, Pause, PauseResult
 INCONCLUSIVE = (Effect.UNMOVED, Effect.GUARD_HELD)
 
 
+def _was_a_coincidence(pause: Pause, ledger: Ledger) -> bool:
+    """A thread with a timer can fall in step with a survey. Work for the step comes every time."""
+    return pause.is_elsewhere and {type(each) for each in ledger.about(pause)} == {Miss}
+
+
 class Standing:
     """Of the pauses of one section, which are in the order of the code."""
 
     def __init__(self, pauses: Sequence[Pause], ledger: Ledger, *, exhaustive: bool) -> None:
+        pauses = [each for each in pauses if not _was_a_coincidence(each, ledger)]
         self._pauses, self._ledger, self._exhaustive = pauses, ledger, exhaustive
         self._settled: dict[Pause, Attempt] = {}
         # The sites in windows. One fault for each is enough, whatever the step or the hit.
@@ -38,7 +44,7 @@ class Standing:
         self.unsettled = [pause for pause in searched if pause.site not in self._faults]
 
     def results(self) -> list[PauseResult]:
-        """Exactly one for each pause."""
+        """Exactly one for each pause that is the step's own."""
         return list(map(self._result, self._pauses))
 
     def _result(self, pause: Pause) -> PauseResult:

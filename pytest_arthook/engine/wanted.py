@@ -61,6 +61,7 @@ def wanted_pauses(ledger: Ledger, scope: SweepScope, java_sites: Iterable[Site])
                     is_rare=not line.is_first_round and spot.hit > path.counts[spot.site],
                     twins=twins.get(spot.site, ()),
                     entered_from=path.later.get(spot) if spot.site.is_machine_code else None,
+                    is_elsewhere=spot.site in path.elsewhere,
                 )
                 for spot in spots
             )

@@ -62,6 +62,8 @@ class Pause:
     twins: tuple[Site, ...] = ()
     # Of machine code: the last Java site before it, by which another build's is matched.
     entered_from: Site | None = field(default=None, repr=False)
+    # A thread of the framework's own came to it.
+    is_elsewhere: bool = False
 
     @property
     def key(self) -> str:

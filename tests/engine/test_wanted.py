@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_arthook.engine.ledger import Exemption, Ledger, Rounds, Trace
+from pytest_arthook.engine.ledger import Exemption, Ledger, Miss, Rounds, Trace
 from pytest_arthook.engine.planner import tasks_of
 from pytest_arthook.engine.scope import SweepScope
+from pytest_arthook.engine.standing import Standing
 from pytest_arthook.engine.wanted import wanted_pauses
+from pytest_arthook.results.pauses import Effect
 from pytest_arthook.results.rivals import Action, Rival, Stage
 from pytest_arthook.scenarios.hook_life import INSTALL, REMOVE, STEPS
 from tests.support.made_up import life, native_site, seeded, site
@@ -178,6 +180,18 @@ def test_another_threads_site_is_the_steps_only_if_it_is_steady(comes_twice, ids
     pauses = wanted({"v": []}, [Stage.REMOVE], more=traces)
 
     assert [each.site.id for each in pauses] == ids
+
+
+@pytest.mark.parametrize(("is_elsewhere", "left"), [(True, []), (False, [Effect.NOT_REACHED])])
+def test_only_another_threads_site_is_forgiven_for_not_coming_again(is_elsewhere, left):
+    trace = Trace(life("v"), REMOVE, Rounds.USUAL, (site(9),), frozenset([site(9)] * is_elsewhere))
+    pauses, ledger = wanted({"v": []}, [Stage.REMOVE], more=[trace, trace]), Ledger()
+    ledger.add([Miss(pauses[0], had_competition=False)])
+
+    standing = Standing(pauses, ledger, exhaustive=False)
+
+    assert [each.effect for each in standing.results()] == left
+    assert len(standing.unsettled) == len(left)
 
 
 def in_function(number, function, **more):
