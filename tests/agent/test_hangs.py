@@ -66,6 +66,51 @@ def test_an_agent_that_is_stuck_on_an_apps_instrumentation_thread(project, peer,
     assert "libsample.so" in finding["text"]
 
 
+STARTS = "        Backup.start();\n"
+EXPECTS_QUIET = """
+        try {
+            java.nio.file.Path status = null;
+            for (java.io.File task : new java.io.File("/proc/self/task").listFiles()) {
+                java.nio.file.Path each = task.toPath().resolve("status");
+                if (switches(each).contains("arthook-watchdo")) status = each;
+            }
+            Thread.sleep(200);
+            String before = switches(status);
+            for (int looks = 0; looks < 12; looks++) {
+                Thread.sleep(100);
+                if (!switches(status).equals(before)) throw new Error("the watchdog woke");
+            }
+        } catch (Exception failure) {
+            throw new Error(failure);
+        }
+    }
+
+    static String switches(java.nio.file.Path status) throws Exception {
+        String text = new String(java.nio.file.Files.readAllBytes(status));
+        return text.substring(0, 30) + text.substring(text.indexOf("voluntary"));
+"""
+
+
+@pytest.mark.parametrize(("stall", "wakes"), [(20, False), (2, True)])
+@pytest.mark.lab
+def test_the_watchdog_sleeps_through_a_start_unless_that_is_slow(project, stall, wakes):
+    aar = framework("rooted", Hooks={STARTS: STARTS + EXPECTS_QUIET})
+
+    run = project.arthook("check", aar, "--device=lab", "--scenario=throws", f"--stall={stall}")
+
+    assert (run.status, "the watchdog woke" in run.stdout) == (wakes, wakes), run
+
+
+@pytest.mark.lab
+def test_a_start_that_never_ends_is_hung(project):
+    aar = framework("rooted", Hooks={STARTS: "while (HOOKED.isEmpty()) Thread.yield();"})
+
+    run = project.arthook("check", aar, "--device=lab", "--scenario=throws", "--stall=2", "--json")
+
+    assert run.json["scenarios"][0]["findings"][0]["outcome"] == "hung", run
+    assert "no progress for 2.0 s" in run.stdout
+
+
 def stat(tid, name, state, ticks):
     return f"{tid} ({name}) {state} 1 2 3 0 -1 64 9 0 0 0 {ticks} 1 0 0 20 0 9 0\n"
 

@@ -31,10 +31,12 @@ public final class Agent {
         Event last;
         try {
             Context context = new Context(parse(arguments));
-            new Watchdog(context.number("stall_ms")).start();
+            Watchdog watchdog = new Watchdog(context.number("stall_ms"));
+            watchdog.startQuietly();
             new Event("start").with("pid", Signals.PID).send();
             Scenario scenario = (Scenario) instantiate(context.text("scenario"));
             context.startFramework();
+            watchdog.beginBeats();
             new Event("ready").send();
             scenario.run(context);
             last = new Event("end").with("outcome", "passed");

@@ -10,6 +10,7 @@ final class Watchdog extends Thread {
     private final int stallMs;
     private long sleepersCpuNs = -1;
     private boolean hasAsked;
+    private boolean isQuiet;
 
     Watchdog(int stallMs) {
         super("arthook-watchdog");
@@ -19,6 +20,20 @@ final class Watchdog extends Thread {
 
     static void progress() {
         progressed = true;
+    }
+
+    /**
+     * Returns once it sleeps, which it does until {@link #beginBeats}. A framework patches ART as it
+     * starts, and a beat at that moment would crash some runs by chance, in whichever scenario.
+     */
+    synchronized void startQuietly() throws InterruptedException {
+        start();
+        while (!isQuiet) wait();
+    }
+
+    synchronized void beginBeats() {
+        isQuiet = false;
+        notifyAll();
     }
 
     @Override
@@ -38,9 +53,18 @@ final class Watchdog extends Thread {
                 .with("aborts", true));
     }
 
+    /** How long that was without progress. A start that is slower than this may have hung. */
+    private synchronized int sleepThroughStart() throws InterruptedException {
+        int quietMs = Math.max(stallMs / 2, 1);
+        isQuiet = true;
+        notifyAll();
+        wait(quietMs);
+        return isQuiet ? quietMs : 0;
+    }
+
     private String awaitHang() throws InterruptedException {
         // Beats are counted, not timed, so that a device that was asleep does not look hung.
-        for (int idleMs = 0; idleMs < stallMs; idleMs = progressed ? 0 : idleMs + BEAT_MS) {
+        for (int idleMs = sleepThroughStart(); idleMs < stallMs; idleMs = progressed ? 0 : idleMs + BEAT_MS) {
             progressed = false;
             if (idleMs == 0) hasAsked = false;
             Thread.sleep(BEAT_MS);
