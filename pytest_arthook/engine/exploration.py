@@ -65,7 +65,9 @@ class Exploration:
 
         make([each for each in pauses if each.line.action.rival is not Rival.MID_GC])
         if later := [each for each in pauses if each.line.action.rival is Rival.MID_GC]:
-            make(worth_a_gc_under_way(later, self.path(), self.scope))
+            worthy = worth_a_gc_under_way(later, self.path(), self.scope)
+            progress.total -= len(later) - len(worthy)
+            make(worthy)
 
     def path(self) -> list[PauseResult]:
         """What has become of each wanted pause, in the order of the code."""

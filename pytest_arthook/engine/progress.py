@@ -3,21 +3,17 @@
 import threading
 from collections.abc import Iterable
 
-from pytest_arthook.core import clock, progress
+from pytest_arthook.core import progress
 from pytest_arthook.core.text import printable
 from pytest_arthook.engine.ledger import Attempt, Entry
 from pytest_arthook.results.pauses import Effect, Pause
 
-EVERY_S = 15
-# Later lines come after this share of the time so far, so that a long sweep prints few.
-GROWTH = 0.25
-
 
 class Progress:
     def __init__(self, total: int) -> None:
-        self._total = total
+        self.total = total
         self._done: set[Pause] = set()
-        self._began = self._shown = clock.now()
+        self._pace = progress.Pace()
         self._faults: set[object] = set()
         self._lock = threading.Lock()
 
@@ -27,12 +23,10 @@ class Progress:
                 self._done.add(attempt.pause)
                 if attempt.effect is Effect.FAULT and attempt.ending:
                     self._show_fault(attempt.pause, attempt.ending.signature)
-            now, done = clock.now(), len(self._done)
-            is_due = now - self._shown >= max(EVERY_S, GROWTH * (now - self._began))
-            if is_due and 0 < done < self._total:
-                self._shown, left_s = now, (now - self._began) / done * (self._total - done)
+            if 0 < (done := len(self._done)) < self.total and self._pace.is_due():
+                left_s = self._pace.elapsed_s / done * (self.total - done)
                 estimate = f"{left_s:.0f} s" if left_s < 120 else f"{left_s / 60:.0f} min"
-                progress.say(f"{done} of {self._total} probes, about {estimate} to go")
+                progress.say(f"{done} of {self.total} probes, about {estimate} to go")
 
     def _show_fault(self, pause: Pause, signature: str) -> None:
         if (

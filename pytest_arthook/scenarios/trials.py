@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pytest_arthook.agent.missing_names import tables_of
 from pytest_arthook.agent.target import Target, in_turn
 from pytest_arthook.builds.art_names import MAX_PREFIX_MATCHES
+from pytest_arthook.core import progress
 from pytest_arthook.devices.log_stream import LogStream
 from pytest_arthook.devices.logcat import Logcat
 from pytest_arthook.lab.altered_art import Alteration, altered_files
@@ -95,6 +96,7 @@ class Trials:
         self._run_scenario = run_scenario
         self._jobs = jobs
         self._runs: dict[_Order, _Run] = {}
+        self._pace = progress.Pace()
 
     @property
     def results(self) -> list[Result]:
@@ -200,7 +202,10 @@ class Trials:
         new = [each for each in dict.fromkeys(orders) if each not in self._runs]
         with ThreadPoolExecutor(self._jobs) as pool:
             try:
-                self._runs.update(zip(new, pool.map(self._run, new), strict=True))
+                for order, run in zip(new, pool.map(self._run, new), strict=True):
+                    self._runs[order] = run
+                    if self._pace.is_due():
+                        progress.say(f"{len(self._runs)} runs of trials so far")
             except KeyboardInterrupt:
                 self.target.cancelled.set()
                 raise
