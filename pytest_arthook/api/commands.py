@@ -32,7 +32,7 @@ from pytest_arthook.rig.slots import Slot
 from pytest_arthook.scenarios.catalogue import run_named, scenario_names
 from pytest_arthook.scenarios.hammer import Load
 from pytest_arthook.scenarios.moving_gc import hammer_alone
-from pytest_arthook.scenarios.replay import replay_site
+from pytest_arthook.scenarios.replay import SiteKey, replay_site
 from pytest_arthook.scenarios.sweep import sweep as sweep_target
 from pytest_arthook.users_code import main
 from pytest_arthook.users_code.request import Request, rivals_asked
@@ -91,7 +91,7 @@ def sweep(
         target = replace(rig.target(slot, rig.plan.builds[0]), ballast=ballast)
         if site is None:
             return [sweep_target(target, scope)]
-        return [held(target, hold_s, partial(replay_site, scope=scope, key=site))]
+        return [held(target, hold_s, partial(replay_site, scope=scope, key=SiteKey.parse(site)))]
 
     with reporting(options, known) as session:
         if site is not None and known is not None:

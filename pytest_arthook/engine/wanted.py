@@ -44,6 +44,11 @@ class _Path:
         traces = (*reversed(self.traces[Rounds.USUAL]), *self.traces[Rounds.FURTHER])
         return {spot: entry for trace in traces for spot, entry in trace.items()}
 
+    @cached_property
+    def before_raw_reads(self) -> set[Spot]:
+        traces = (*self.traces[Rounds.USUAL], *self.traces[Rounds.FURTHER])
+        return {spot for trace in traces for spot in _before_raw_reads(list(trace))}
+
 
 def wanted_pauses(ledger: Ledger, scope: SweepScope, java_sites: Iterable[Site]) -> list[Pause]:
     """Those of one section are together, and those at one spot are side by side."""
@@ -123,9 +128,7 @@ def _spots_by_line(
         covered.update(rare)
         spots = [spot for spot in _ends_of_loops(path.steady) if spot.site in new] + rare
         if line.action.rival is Rival.MID_GC:
-            later = (*path.traces[Rounds.USUAL], *path.traces[Rounds.FURTHER])
-            raw = {spot for trace in later for spot in _before_raw_reads(list(trace))}
-            spots = [spot for spot in spots if spot in raw]
+            spots = [spot for spot in spots if spot in path.before_raw_reads]
         yield line, [spot for spot in spots if line.action.can_meet(spot.site)]
         if path.traces[Rounds.FIRST]:
             first = _of_the_first_round(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pytest_arthook.agent.target import Target
@@ -26,26 +26,46 @@ _UNMARKED = (
 )
 
 
-def replay_site(target: Target, scope: SweepScope, key: str) -> Result:
+@dataclass(frozen=True)
+class SiteKey:
+    """What follows `--site`."""
+
+    text: str
+    step: str
+    site: str
+    hit: int
+    mark: str | None
+
+    @classmethod
+    def parse(cls, text: str) -> "SiteKey":
+        if not (found := _KEY.fullmatch(text.strip())):
+            raise _no_such_site(text)
+        return cls(text, found[1], found[2], int(found[3]), found[4])
+
+    @property
+    def is_generated(self) -> bool:
+        return self.mark == GENERATED
+
+
+def replay_site(target: Target, scope: SweepScope, key: SiteKey) -> Result:
     step = _step_of(scope, key)
     scope = replace(scope, workloads=scope.workloads[:1], stages=(step.stage,), stop_at_fault=True)
     catalog = SiteCatalog(target, scope)
-    if _parts(key)[3] != GENERATED and _site_of(catalog, key).is_access and scope.only_collects:
-        raise _no_such_site(key)
+    if not key.is_generated and _site_of(catalog, key).is_access and scope.only_collects:
+        raise _no_such_site(key.text)
     result, _ = explore(catalog, partial(pauses_for_key, catalog, key=key))
     result.scope.is_narrowed = True
-    if not (_parts(key)[3] or result.findings):
+    if not (key.mark or result.findings):
         result.doubt(_UNMARKED)
     return result
 
 
 def pauses_for_key(
-    catalog: SiteCatalog, exploration: Exploration, wanted: list[Pause], key: str
+    catalog: SiteCatalog, exploration: Exploration, wanted: list[Pause], key: SiteKey
 ) -> list[Pause]:
     scope, ledger = catalog.scope, exploration.ledger
     step = _step_of(scope, key)
-    is_generated = _parts(key)[3] == GENERATED
-    site = _generated_site(ledger, step, key) if is_generated else _site_of(catalog, key)
+    site = _generated_site(ledger, step, key) if key.is_generated else _site_of(catalog, key)
     left_out = {(each.step, each.action) for each in ledger.of(Exemption)}
     left_out |= {(step, action) for action in Action if not action.can_meet(site)}
     pairs = (pair for pair in scope.pairs if pair[0] == step and pair not in left_out)
@@ -54,50 +74,42 @@ def pauses_for_key(
     lines += (x.line for x in wanted if x.line.is_first_round and _is_at(x, site, step.name))
     families = twin_families(ledger.of(Trace), catalog.java_sites)
     twins = tuple(twin for each in families if site in each for twin in each if twin != site)
-    return [Pause(line, site, int(_parts(key)[2]), twins=twins) for line in dict.fromkeys(lines)]
+    return [Pause(line, site, key.hit, twins=twins) for line in dict.fromkeys(lines)]
 
 
-def find_site(sites: Iterable[Site], name: str, mark: str | None, key: str) -> Site:
+def _find_site(sites: Iterable[Site], key: SiteKey) -> Site:
     """A Java site's id changes with any edit above it, so there the mark alone counts."""
     found = [
         site
         for site in sites
-        if (site.name == name or (mark and not site.is_machine_code)) and mark in (site.mark, None)
+        if site.name == key.site or (key.mark and not site.is_machine_code)
+        if key.mark in (site.mark, None)
     ]
     if len(found) == 1:
         return found[0]
-    if mark:
+    if key.mark:
         raise UsageError(
-            f"this build does not have the place that {key!r} stands for, as its code there has "
-            "changed. That does not show that the fault is gone: use `arthook compare` for that"
+            f"this build does not have the place that {key.text!r} stands for, as its code there "
+            "has changed. That does not show that the fault is gone: use `arthook compare` for that"
         )
-    raise _no_such_site(key)
+    raise _no_such_site(key.text)
 
 
-def _parts(key: str) -> tuple[str, ...]:
-    """Its step, site, hit and mark."""
-    if not (found := _KEY.fullmatch(key.strip())):
-        raise _no_such_site(key)
-    return found.groups("")
-
-
-def _step_of(scope: SweepScope, key: str) -> Step:
+def _step_of(scope: SweepScope, key: SiteKey) -> Step:
     for step, _ in scope.pairs:
-        if step.name == _parts(key)[0]:
+        if step.name == key.step:
             return step
-    raise _no_such_site(key)
+    raise _no_such_site(key.text)
 
 
-def _site_of(catalog: SiteCatalog, key: str) -> Site:
-    _, name, _, mark = _parts(key)
-    site = find_site(catalog.by_id.values(), name, mark or None, key)
+def _site_of(catalog: SiteCatalog, key: SiteKey) -> Site:
+    site = _find_site(catalog.by_id.values(), key)
     return catalog.named([site.id]).get(site.id, site)
 
 
-def _generated_site(ledger: Ledger, step: Step, key: str) -> Site:
+def _generated_site(ledger: Ledger, step: Step, key: SiteKey) -> Site:
     traces = (each for each in ledger.of(Trace) if each.step == step)
-    sites = {site for each in traces for site in each.sites if site.is_generated}
-    return find_site(sites, _parts(key)[1], GENERATED, key)
+    return _find_site({site for each in traces for site in each.sites if site.is_generated}, key)
 
 
 def _is_at(pause: Pause, site: Site, step: str) -> bool:

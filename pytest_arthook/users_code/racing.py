@@ -20,7 +20,7 @@ from pytest_arthook.results.rivals import Action, Rival
 from pytest_arthook.results.windows import Window, assembly_of
 from pytest_arthook.scenarios import sweep_evidence
 from pytest_arthook.scenarios.hook_life import hook_lives
-from pytest_arthook.scenarios.replay import pauses_for_key
+from pytest_arthook.scenarios.replay import SiteKey, pauses_for_key
 from pytest_arthook.scenarios.sweep import control_of_rivals, make_pauses
 from pytest_arthook.toolchain.trap import trap_library
 from pytest_arthook.users_code.hammering import hammer_users_code, is_own_judgement
@@ -82,7 +82,7 @@ def _try(result: Result, surveyor: Surveyor, survey: Survey) -> str | None:
 def _make_pauses(survey: Survey, request: Request) -> None:
     exploration, wanted = survey.exploration, survey.wanted
     if request.site is not None:
-        wanted = pauses_for_key(survey.catalog, exploration, wanted, request.site)
+        wanted = pauses_for_key(survey.catalog, exploration, wanted, SiteKey.parse(request.site))
     for is_in_wave in () if request.exhaustive or request.site else _WAVES:
         exploration.race(survey.executor, list(filter(is_in_wave, wanted)))
         if find_windows(exploration.path()):

@@ -67,7 +67,7 @@ public final class Heap {
     }
 
     /** True of a collector that moves an object only when garbage lies below it, or never. */
-    public static boolean leavesSettledObjects() {
+    private static boolean leavesSettledObjects() {
         Object[] holder = {new Object()};
         // It may slide one a little at each GC, but only a copying collector ever moves one up.
         for (int gcs = 0; gcs < GCS_TO_TELL_COLLECTOR; gcs++) {

@@ -21,7 +21,7 @@ public final class Hammer extends Thread {
     private final Context context;
     private final String victim;
     private final Callers callers;
-    private final boolean needsFreshBallast = Heap.leavesSettledObjects();
+    private final boolean needsFreshBallast = !Heap.alwaysMoves();
     private final Semaphore firstCollection = new Semaphore(0);
     private final CountDownLatch stopped = new CountDownLatch(1);
     private volatile int collections;
