@@ -54,13 +54,15 @@ ONE_CALL = Part(load=Load(calls=1, threads=1, hammer=False))
 START = Part(("method-kinds",))
 CASES = Part(("dispatch", "lifetime", "unhooking", "deoptimising", "hot-calls", "debuggable"))
 _GC, _SECOND_CALL = Part(rivals=GC_RIVALS), Part(rivals=(Rival.CALL,))
-_OTHERS = Part(rivals=tuple(each for each in OTHER_RIVALS if each is not Rival.CALL))
+# It has about as many pauses as the others together, so the last wave keeps two cores busy.
+_NEW_HOOK = Part(rivals=(Rival.HOOK,))
+_OTHERS = Part(rivals=tuple(x for x in OTHER_RIVALS if x not in (Rival.CALL, Rival.HOOK)))
 
 # A trial goes through waves of parts, and ends with the first wave that shows a new fault.
 Waves = Sequence[Sequence[Part]]
 PLAIN: Waves = ([START], [CASES])
 STRONG: Waves = (*PLAIN, [_GC, _SECOND_CALL])
-WHOLE: Waves = (*STRONG, [_OTHERS])
+WHOLE: Waves = (*STRONG, [_NEW_HOOK, _OTHERS])
 
 
 def places_of(result: Result) -> Iterator[tuple[Place, Finding]]:
