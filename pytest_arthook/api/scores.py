@@ -38,7 +38,9 @@ def _scores_in(file: Path) -> list[Score]:
 
 def _score(record: Mapping[str, Any], *, is_whole: bool) -> Score:
     """A sweep, the hammer or a marker runs a part of a scenario. Only its faults count."""
-    findings = [f"{each['method']}: {each['summary']}" for each in record["findings"]]
+    lines = (f"{each['method']}: {each['summary']}" for each in record["findings"])
+    # The method of a fault in no window or case is the scenario, which the scoreboard names anyway.
+    findings = [each.removeprefix(f"{record['name']}: ") for each in lines]
     grade, outcome = Grade(record["grade"]), str(record["outcome"])
     if grade is Grade.PASSED and not is_whole:
         grade, outcome = Grade.SKIPPED, NARROWED

@@ -54,6 +54,13 @@ def test_nothing_looks_greener_than_it_was(project):
     assert ('<td class="finding">leaked</td>' in page, page.count("not run")) == (True, 1)
 
 
+def test_a_fault_in_no_window_names_its_scenario_once(project):
+    result = record("a", "soak", "leaked")
+    result["findings"][0]["method"] = "soak"
+
+    assert "- soak: it broke" in scoreboard(project, [result])[0]
+
+
 def test_a_fault_that_several_victims_meet_is_listed_once(project):
     result = record("a", "moving-gc", "crashed")
     result["findings"] *= 9
