@@ -4,7 +4,7 @@
 enum { MAX_NOTED = 1 << 22, MAX_ARMED = 1 << 16 };
 // As SurveyOrder.Natives.
 enum { NO_NATIVES, FIRST_NATIVES, ALL_NATIVES, UNSEEN_NATIVES };
-// As in Surveyor.java. It marks a site that one of the framework's own threads reached.
+// As in Probe.java. It marks a site that one of the framework's own threads reaches.
 enum { ELSEWHERE = 1 << 29 };
 
 Thread watched;
@@ -18,14 +18,15 @@ static struct { int spot, site; } armed[MAX_ARMED];
 static int hits_left[MAX_ARMED], armed_count, paused_spot, paused_site, pausing_tid;
 
 void reached(int site) {
+  int marked = site | (own_tid() == watched.tid ? 0 : ELSEWHERE);
   take(&lock);
   if (is_tracing && *noted_count < MAX_NOTED) {
-    noted[*noted_count] = site | (own_tid() == watched.tid ? 0 : ELSEWHERE);
+    noted[*noted_count] = marked;
     STORE(*noted_count, *noted_count + 1);
   }
   int came_to = -1;
   for (int i = 0; i < armed_count && came_to < 0; i++) {
-    if (armed[i].site == site && --hits_left[armed[i].spot] == 0) came_to = armed[i].spot;
+    if (armed[i].site == marked && --hits_left[armed[i].spot] == 0) came_to = armed[i].spot;
   }
   if (came_to >= 0) paused_spot = came_to, paused_site = site, armed_count = 0, pausing_tid = own_tid();
   STORE(lock, 0);
@@ -42,7 +43,7 @@ void forget_pause(void) { paused_spot = -1; }
 // A critical native method, so that ART can no more suspend the thread here than at the access itself.
 static void touch(jint site) {
   int is_wanted = is_tracing;
-  for (int i = 0; i < armed_count; i++) is_wanted |= armed[i].site == site;
+  for (int i = 0; i < armed_count; i++) is_wanted |= (armed[i].site & ~ELSEWHERE) == site;
   if (!is_wanted || !sites_count_here()) return;
   if (is_tracing && (field_hits[site] == MAX_HITS_PER_SITE || !++field_hits[site])) return;
   reached(site);
@@ -69,7 +70,7 @@ NATIVE(void, arm, jint spot, jint site, jint hit) {
   hits_left[spot] = hit;
   armed[armed_count].spot = spot, armed[armed_count].site = site;
   STORE(armed_count, armed_count + 1);
-  if (FIRST_NATIVE_ID <= site && site < FIRST_GENERATED_ID) plant(site);
+  if (FIRST_NATIVE_ID <= (site & ~ELSEWHERE) && site < FIRST_GENERATED_ID) plant(site & ~ELSEWHERE);
 }
 
 NATIVE(jint, pausedSpot) { return paused_spot; }

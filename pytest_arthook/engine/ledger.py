@@ -27,8 +27,8 @@ class Trace:
     step: Step
     rounds: Rounds
     sites: tuple[Site, ...]
-    # Those of them that a thread of the framework's own reached.
-    elsewhere: frozenset[Site] = frozenset()
+    # The places in `sites` of the hits of the framework's own threads.
+    elsewhere: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)

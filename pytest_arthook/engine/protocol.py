@@ -59,6 +59,7 @@ class Traced:
     order: int
     step: str
     sites: list[int]
+    # The places in `sites` of the hits of the framework's own threads.
     elsewhere: Sequence[int] = ()
 
 
@@ -189,6 +190,9 @@ def _fields(number: int, order: Order, workloads: Sequence[Workload]) -> Iterato
     line = order.line
     yield from ("race", number, workloads.index(line.workload), line.step.name, line.action.value)
     yield from (order.plain_rounds, order.patience, int(order.arms_all), int(order.is_early))
-    yield "+".join(
-        f"{x.site.id}{'!' if x.site.pauses_natively else '.'}{x.hit}" for x in order.pauses
-    )
+    yield "+".join(map(_spot, order.pauses))
+
+
+def _spot(pause: Pause) -> str:
+    mark = "!" if pause.site.pauses_natively else "."
+    return f"{pause.site.id}{mark}{pause.hit}{'e' if pause.is_elsewhere else ''}"

@@ -41,10 +41,8 @@ def survey_entries(
             case protocol.Generated():
                 sites[event.site] = site_of(event, abi)
             case protocol.Traced():
-                kept, own_gc = tuple(sites[x] for x in event.sites if x in sites), None
-                elsewhere = frozenset(sites[x] for x in event.elsewhere if x in sites)
-                rounds = orders[event.order].rounds
-                yield Trace(workload, steps[event.step], rounds, kept, elsewhere)
+                rounds, own_gc = orders[event.order].rounds, None
+                yield Trace(workload, steps[event.step], rounds, *_hits(event, sites))
             case protocol.OwnGc():
                 line = Line(workload, steps[event.step], Action.GC)
                 own_gc = Pause(line, sites[event.site], 1) if event.site in sites else None
@@ -61,6 +59,14 @@ def survey_entries(
                 raise ProtocolError(f"{event} in a survey")
     if ending.outcome is not Outcome.PASSED:
         yield SurveyFailure(workload, ending, own_gc)
+
+
+def _hits(
+    event: protocol.Traced, sites: Mapping[int, Site]
+) -> tuple[tuple[Site, ...], frozenset[int]]:
+    kept, marked = [at for at, x in enumerate(event.sites) if x in sites], set(event.elsewhere)
+    elsewhere = frozenset(now for now, before in enumerate(kept) if before in marked)
+    return tuple(sites[event.sites[at]] for at in kept), elsewhere
 
 
 def race_entries(

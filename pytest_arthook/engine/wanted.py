@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import accumulate, pairwise, takewhile
-from operator import and_
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.engine.ledger import Exemption, Ledger, Rounds, Trace
@@ -27,17 +26,13 @@ class _Path:
     """The traces of one step of one workload."""
 
     traces: dict[Rounds, list[_Spots]] = field(default_factory=lambda: {x: [] for x in Rounds})
-    # What the framework's own threads reached. Unless it is steady, it may be no work of this step.
-    elsewhere: set[Site] = field(default_factory=set)
 
-    @cached_property
-    def counts(self) -> Counter[Site]:
-        """The hits that every usual round has."""
-        return reduce(and_, (Counter(x.site for x in y) for y in self.traces[Rounds.USUAL]))
+    def is_steady(self, spot: Spot) -> bool:
+        return all(spot in each for each in self.traces[Rounds.USUAL])
 
     @cached_property
     def steady(self) -> list[Spot]:
-        return [x for x in self.traces[Rounds.USUAL][-1] if x.hit <= self.counts[x.site]]
+        return list(filter(self.is_steady, self.traces[Rounds.USUAL][-1]))
 
     @cached_property
     def later(self) -> _Spots:
@@ -62,11 +57,12 @@ def wanted_pauses(ledger: Ledger, scope: SweepScope, java_sites: Iterable[Site])
             sections.setdefault(line.section, []).extend(
                 Pause(
                     line,
-                    *spot,
-                    is_rare=not line.is_first_round and spot.hit > path.counts[spot.site],
+                    spot.site,
+                    spot.hit,
+                    is_rare=not (line.is_first_round or path.is_steady(spot)),
                     twins=twins.get(spot.site, ()),
                     entered_from=path.later.get(spot) if spot.site.is_machine_code else None,
-                    is_elsewhere=spot.site in path.elsewhere,
+                    is_elsewhere=spot.is_elsewhere,
                 )
                 for spot in spots
             )
@@ -82,14 +78,14 @@ def _paths(
 ) -> dict[tuple[Workload, Step], _Path]:
     paths: dict[tuple[Workload, Step], _Path] = {}
     for trace in traces:
-        hits, entry, spots = Counter[Site](), None, _Spots()
-        for site in (first_twins.get(each, each) for each in trace.sites):
-            hits[site] += 1
-            spots[Spot(site, hits[site])] = entry
+        hits, entry, spots = Counter[tuple[Site, bool]](), None, _Spots()
+        for at, each in enumerate(trace.sites):
+            site, is_elsewhere = first_twins.get(each, each), at in trace.elsewhere
+            hits[site, is_elsewhere] += 1
+            spots[Spot(site, hits[site, is_elsewhere], is_elsewhere)] = entry
             entry = entry if site.pauses_natively else site
         path = paths.setdefault((trace.workload, trace.step), _Path())
         path.traces[trace.rounds].append(spots)
-        path.elsewhere |= trace.elsewhere
     return {key: path for key, path in paths.items() if path.traces[Rounds.USUAL]}
 
 
@@ -123,7 +119,8 @@ def _spots_by_line(
         if line.action is Action.HOOK_MANY:
             yield line, [spot for spot in _after_unlocks(path.steady) if spot.site in new]
             continue
-        own = (spot for spot in path.later if spot.site not in path.elsewhere)
+        # What another thread does only now and then may be no work of this step.
+        own = (spot for spot in path.later if not spot.is_elsewhere)
         rare = [spot for spot in own if spot.hit <= 2 and spot not in covered]
         covered.update(rare)
         spots = [spot for spot in _ends_of_loops(path.steady) if spot.site in new] + rare
@@ -147,12 +144,13 @@ def _ends_of_loops(spots: Sequence[Spot]) -> Iterator[Spot]:
 
     Each new line of a user's code makes a call of its own, so the build's sites start afresh.
     """
-    last, since_new_line = dict(spots), set[Site]()
-    for site, hit in spots:
+    last, since_new_line = {spot.first: spot.hit for spot in spots}, set[Site]()
+    for spot in spots:
+        site, hit, _ = spot
         if site.is_users and hit == 1:
             since_new_line.clear()
-        if hit in (1, 2, last[site]) or not (site.is_users or site in since_new_line):
-            yield Spot(site, hit)
+        if hit in (1, 2, last[spot.first]) or not (site.is_users or site in since_new_line):
+            yield spot
         since_new_line.add(site)
 
 
@@ -224,7 +222,7 @@ def _new_to_a_gc(first: Sequence[Spot], path: _Path) -> list[Spot]:
     java = [spot for spot in first if not spot.site.pauses_natively]
     rest = (spot.site for spot in java)
     only_adds = all(x.site in rest for x in path.steady if not x.site.pauses_natively)
-    return [spot for spot in _ends_of_loops(java) if not (only_adds and spot.site in path.counts)]
+    return [spot for spot in _ends_of_loops(java) if not (only_adds and path.is_steady(spot.first))]
 
 
 def _in_code_order(
@@ -242,4 +240,4 @@ def _in_code_order(
     spot = following[None]
     while spot is not None:
         places[spot], spot = len(places), following[spot]
-    return sorted(pauses, key=lambda each: places[Spot(each.site, each.hit)])
+    return sorted(pauses, key=lambda each: places[each.spot])

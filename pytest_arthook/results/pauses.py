@@ -16,6 +16,12 @@ class Spot(NamedTuple):
 
     site: Site
     hit: int
+    # The hits of the framework's own threads are counted apart, or one could take the step's pause.
+    is_elsewhere: bool = False
+
+    @property
+    def first(self) -> "Spot":
+        return Spot(self.site, 1, self.is_elsewhere)
 
 
 class Section(NamedTuple):
@@ -64,6 +70,10 @@ class Pause:
     entered_from: Site | None = field(default=None, repr=False)
     # A thread of the framework's own came to it.
     is_elsewhere: bool = False
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.site, self.hit, self.is_elsewhere)
 
     @property
     def key(self) -> str:

@@ -74,7 +74,13 @@ def pauses_for_key(
     lines += (x.line for x in wanted if x.line.is_first_round and _is_at(x, site, step.name))
     families = twin_families(ledger.of(Trace), catalog.java_sites)
     twins = tuple(twin for each in families if site in each for twin in each if twin != site)
-    return [Pause(line, site, key.hit, twins=twins) for line in dict.fromkeys(lines)]
+    # Nor on which thread it was.
+    threads = {x.is_elsewhere for x in wanted if _is_at(x, site, step.name) and x.hit == key.hit}
+    return [
+        Pause(line, site, key.hit, twins=twins, is_elsewhere=is_elsewhere)
+        for line in dict.fromkeys(lines)
+        for is_elsewhere in sorted(threads or [False])
+    ]
 
 
 def _find_site(sites: Iterable[Site], key: SiteKey) -> Site:

@@ -36,14 +36,14 @@ def lines_running(ledger: Ledger, pause: Pause) -> str | None:
 def _frames_at(trace: Trace, pause: Pause) -> list[Site]:
     frames: list[Site] = []
     hits = Counter[Site]()
-    for site in trace.sites:
+    for at, site in enumerate(trace.sites):
         if site.is_users:
             methods = [_method(each) for each in reversed(frames)]
             # Any frames above its own have been left by an exception.
             if site.kind != "entry" and _method(site) in methods:
                 del frames[-1 - methods.index(_method(site)) :]
             frames.append(site)
-        hits[site] += 1
+        hits[site] += (at in trace.elsewhere) == pause.is_elsewhere
         if (site, hits[site]) == (pause.site, pause.hit):
             return [each for each in frames if not each.method.startswith("access$")]
         if site.kind == "return":

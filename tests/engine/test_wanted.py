@@ -175,7 +175,7 @@ def test_a_gc_is_held_over_a_first_hooks_own_code_and_over_a_rare_path():
 @pytest.mark.parametrize(("comes_twice", "ids"), [(True, [1, 9]), (False, [1])])
 def test_another_threads_site_is_the_steps_only_if_it_is_steady(comes_twice, ids):
     paths = [(site(1), site(9)), (site(1), site(9)) if comes_twice else (site(1),)]
-    traces = [Trace(life("v"), REMOVE, Rounds.USUAL, x, frozenset([site(9)])) for x in paths]
+    traces = [Trace(life("v"), REMOVE, Rounds.USUAL, x, frozenset([1])) for x in paths]
 
     pauses = wanted({"v": []}, [Stage.REMOVE], more=traces)
 
@@ -184,7 +184,7 @@ def test_another_threads_site_is_the_steps_only_if_it_is_steady(comes_twice, ids
 
 @pytest.mark.parametrize(("is_elsewhere", "left"), [(True, []), (False, [Effect.NOT_REACHED])])
 def test_only_another_threads_site_is_forgiven_for_not_coming_again(is_elsewhere, left):
-    trace = Trace(life("v"), REMOVE, Rounds.USUAL, (site(9),), frozenset([site(9)] * is_elsewhere))
+    trace = Trace(life("v"), REMOVE, Rounds.USUAL, (site(9),), frozenset([0] * is_elsewhere))
     pauses, ledger = wanted({"v": []}, [Stage.REMOVE], more=[trace, trace]), Ledger()
     ledger.add([Miss(pauses[0], had_competition=False)])
 
@@ -192,6 +192,16 @@ def test_only_another_threads_site_is_forgiven_for_not_coming_again(is_elsewhere
 
     assert [each.effect for each in standing.results()] == left
     assert len(standing.unsettled) == len(left)
+
+
+def test_a_site_that_two_threads_share_is_paused_on_each():
+    sites = (site(9), site(9), site(9))
+    traces = [Trace(life("v"), REMOVE, Rounds.USUAL, sites, frozenset([at])) for at in (0, 2)]
+
+    pauses = wanted({"v": []}, [Stage.REMOVE], more=traces)
+
+    spots = sorted((each.hit, each.is_elsewhere, each.is_rare) for each in pauses)
+    assert spots == [(1, False, False), (1, True, False), (2, False, False)]
 
 
 def in_function(number, function, **more):

@@ -78,6 +78,27 @@ FAULTS = {
                 () -> {{ {ENABLE} listener = next; }}, WORKER).join();""",
         },
     ),
+    "a removal blinks in code that a worker runs before it, ever more often": _fault(
+        "call",
+        "remove",
+        "blink",
+        Hooked={
+            FIELDS: f"""{FIELDS} {WORKER} static int removals;
+            final Listener[] box = new Listener[1];
+            static void blink(Listener[] box) {{
+                Listener kept = box[0];
+                box[0] = null;
+                Thread.yield();
+                box[0] = kept;
+            }}""",
+            "listener = next;": "box[0] = next;",
+            CURRENT: "Listener current = box[0];",
+            DISABLE: f"""java.util.concurrent.CompletableFuture.runAsync(() -> {{
+                for (int left = ++removals; left > 0; left--) blink(new Listener[1]);
+            }}, WORKER).join();
+            blink(box); {DISABLE}""",
+        },
+    ),
     "a thread of C's spoils an entry point for a moment": _fault(
         "call",
         "remove",

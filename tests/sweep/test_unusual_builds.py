@@ -8,6 +8,7 @@ from tests.support.unusual import FAULTS, SOUND, sound
 LAB = ("--device=lab", "--json")
 slow, long = pytest.mark.slow, pytest.mark.long
 QUICK = [
+    "a removal blinks in code that a worker runs before it, ever more often",
     "a thread of C's spoils an entry point for a moment",
     "what was thrown waits in a field that each call clears",
 ]

@@ -7,6 +7,8 @@ public final class Probe {
     static final int ORIGINAL = -2;
     static final int AFTER_CALLBACK = -3;
     public static final int AGENT_SITES = 3;
+    /** Marks a site that one of the framework's own threads reaches. As in sites.c. */
+    public static final int ELSEWHERE = 1 << 29;
 
     /** Told of each site that the watched thread reaches, or a thread of the framework's that works for it. */
     public interface Listener {
@@ -66,6 +68,11 @@ public final class Probe {
 
     public static boolean isWatching() {
         return listener != null && Thread.currentThread() == watched;
+    }
+
+    /** The agent's own sites are the step's, on whichever thread it has them run. */
+    public static boolean isElsewhere(int site) {
+        return site >= 0 && Thread.currentThread() != watched;
     }
 
     public static Thread watchedThread() {

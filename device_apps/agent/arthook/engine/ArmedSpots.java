@@ -51,7 +51,8 @@ final class ArmedSpots implements Probe.Listener {
         Probe.listen(this);
         for (int at = 0; at < spots.length; at++) {
             if (!spots[at].pausesNatively) continue;
-            for (int each : spots[at].sites) Trap.arm(at, each, spots[at].hit);
+            int mark = spots[at].isElsewhere ? Probe.ELSEWHERE : 0;
+            for (int each : spots[at].sites) Trap.arm(at, each | mark, spots[at].hit);
             isAnyGenerated |= spots[at].sites[0] >= GeneratedCode.FIRST_ID;
         }
         if (isAnyGenerated) GeneratedCode.follow();
@@ -81,6 +82,7 @@ final class ArmedSpots implements Probe.Listener {
     private synchronized void count(int current) {
         if (!isDisarmed) rival.onTheWay(current);
         for (int at = 0; at < spots.length && cameTo == null; at++) {
+            if (spots[at].isElsewhere != Probe.isElsewhere(current)) continue;
             for (int each : spots[at].sites) {
                 if (each != current || ++hits[at] != spots[at].hit || cameTo() != null) continue;
                 pauseAt(spots[at], current);

@@ -1,6 +1,9 @@
 package arthook.engine;
 
-/** The nth hit of a site in a step. The host writes {@code site.hit}, or {@code site!hit} if only the trap sees it. */
+/**
+ * The nth hit of a site in a step. The host writes {@code site.hit}, or {@code site!hit} if only the trap
+ * sees it. An {@code e} follows if the hits are those of the framework's own threads.
+ */
 final class Spot {
     /** Its place in its order. */
     final int index;
@@ -8,13 +11,15 @@ final class Spot {
     final int[] sites;
     final int hit;
     final boolean pausesNatively;
+    final boolean isElsewhere;
     int attempts;
 
     Spot(int index, String text, String[] twins) {
         this.index = index;
         pausesNatively = text.indexOf('!') >= 0;
         int mark = text.indexOf(pausesNatively ? '!' : '.');
-        hit = Integer.parseInt(text.substring(mark + 1));
+        isElsewhere = text.endsWith("e");
+        hit = Integer.parseInt(text.substring(mark + 1, text.length() - (isElsewhere ? 1 : 0)));
         String[] ids = {text.substring(0, mark)};
         for (String family : twins) {
             if (family.startsWith(ids[0] + ":")) ids = family.split(":");

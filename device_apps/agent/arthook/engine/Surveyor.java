@@ -19,8 +19,6 @@ final class Surveyor implements Round.Steps, Probe.Listener {
     private static final int MAX_HITS_PER_SITE = 64;
     private static final int MAX_NATIVE_HITS = 1 << 20;
     private static final int MAX_GENERATED_HITS = 1 << 16;
-    /** Marks a site that one of the framework's own threads reached. As in sites.c. */
-    private static final int ELSEWHERE = 1 << 29;
 
     private final Context context;
     private final Workload[] workloads;
@@ -121,7 +119,9 @@ final class Surveyor implements Round.Steps, Probe.Listener {
         int[] elsewhere = new int[length];
         int count = 0;
         for (int at = 0; at < length; at++) {
-            if (sites[at] >= 0 && (sites[at] & ELSEWHERE) != 0) elsewhere[count++] = sites[at] &= ~ELSEWHERE;
+            if (sites[at] < 0 || (sites[at] & Probe.ELSEWHERE) == 0) continue;
+            sites[at] &= ~Probe.ELSEWHERE;
+            elsewhere[count++] = at;
         }
         new Event("traced").with("order", order.id).with("step", step).with("sites", sites)
                 .with("elsewhere", Arrays.copyOf(elsewhere, count)).send();
@@ -133,7 +133,7 @@ final class Surveyor implements Round.Steps, Probe.Listener {
             int count = 0;
             for (int at = 3; at >= 0; at--) count = count << 8 | countBytes[countAt + at] & 0xff;
             notedBefore[probedCount] = count;
-            probed[probedCount++] = site < 0 || Probe.isWatching() ? site : site | ELSEWHERE;
+            probed[probedCount++] = Probe.isElsewhere(site) ? site | Probe.ELSEWHERE : site;
         }
         if (callsGc[site + Probe.AGENT_SITES]) {
             // The build is about to call gc() itself, and gets the same ballast as our own GCs.
