@@ -1,4 +1,4 @@
-"""Writes a 64-bit library again with other symbol tables. What is loaded stays as it is."""
+"""Writes a 64-bit library again with other tables or flags. What is loaded stays as it is."""
 
 import lzma
 import struct
@@ -10,6 +10,7 @@ _SECTION = struct.Struct("<IIQQQQIIQQ")
 _HEADER_BYTES, _WORD = 64, 8
 _PROGBITS, _SYMTAB, _STRTAB, _NOBITS = 1, 2, 3, 8
 _ALLOCATED = 2
+_SEGMENT_FLAGS_AT, _EXECUTABLE = 4, 1
 # Offsets in the ELF header: of e_phoff and e_shoff, of e_phnum, and of e_shnum and e_shstrndx.
 _TABLES_AT, _SEGMENT_COUNT_AT, _SECTION_COUNT_AT = 32, 56, 60
 
@@ -42,6 +43,15 @@ def with_tables(
         inner = _finished(header, [loaded[0], *empty], debugdata, None)
         packed = lzma.compress(inner, check=lzma.CHECK_CRC32, preset=0)
     return _finished(bytearray(library[:end]), loaded, symtab, packed)
+
+
+def with_no_executable_stack(library: bytes) -> bytes:
+    """If one library asks for it, glibc gives it to every thread. Bionic never does."""
+    elf, changed = open_elf(library), bytearray(library)
+    for at, segment in enumerate(elf.iter_segments()):
+        if segment["p_type"] == "PT_GNU_STACK":
+            changed[elf["e_phoff"] + at * elf["e_phentsize"] + _SEGMENT_FLAGS_AT] &= ~_EXECUTABLE
+    return bytes(changed)
 
 
 def _finished(

@@ -19,7 +19,7 @@ from pytest_arthook.toolchain import bionic
 
 KIND = "labs"
 # Raise it when a change to this package's Python changes what goes into an image.
-LAYOUT_VERSION = "3"
+LAYOUT_VERSION = "4"
 COMMANDS = """
     basename cat chmod cp cut date df dirname du echo env false find getconf grep head id kill ln ls
     md5sum mkdir mktemp mv pgrep pidof pkill printf ps readlink rm rmdir sed seq setsid sleep sort

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pytest_arthook.core.errors import LabError
+from pytest_arthook.lab.elf_writer import with_no_executable_stack
 from pytest_arthook.lab.spec import LABS
 from pytest_arthook.toolchain import bionic
 from pytest_arthook.toolchain.elf import read_library
@@ -29,7 +30,9 @@ def copy_needed(programs: Iterable[Path], folders: Sequence[Path], into: Path) -
         for name in read_library(pending.pop()).needs:
             found = next((folder / name for folder in folders if (folder / name).exists()), None)
             if found and name not in _NDK_NAMES and not (into / name).exists():
-                pending.append(Path(shutil.copy(found, into / name)))
+                (into / name).write_bytes(with_no_executable_stack(found.read_bytes()))
+                shutil.copymode(found, into / name)
+                pending.append(into / name)
 
 
 def check_imports(libraries: Sequence[Path], image: Path, lab_name: str) -> None:

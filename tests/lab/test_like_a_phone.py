@@ -24,6 +24,14 @@ def test_qemu_does_what_the_kernel_does(name, started):
     run_checks(started, ndk_library(name, "kernel.c"), count=7)
 
 
+@pytest.mark.parametrize("name", labs("lab", "lab:art14"))
+def test_no_stack_is_executable(name, started):
+    maps = run_java(started, "Maps").stdout.splitlines()
+
+    assert any(each.endswith("/libart.so") for each in maps)
+    assert not [each for each in maps if " rwxp " in each]
+
+
 @pytest.mark.parametrize("name", labs("lab", "lab:art14", "lab:art14-arm64"))
 def test_ordinary_java_runs_on_a_vm_that_starts_as_a_phones(name, started):
     def digest(algorithm):
