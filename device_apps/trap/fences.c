@@ -67,11 +67,12 @@ static void restore_up_to(struct Fence* fence, uintptr_t end) {
   if (fence->restored_to < end) protect(fence->restored_to, end, fence->pages.protection);
 }
 
-// Where the framework has changed a page's protection meanwhile, that stands.
+// Where the framework has changed a page's protection meanwhile, that stands. One that looks as it was
+// is restored too, as qemu lists a fenced page with the protection of the pages before it.
 static void restore_all_but_changes(Mapping now) {
   for (struct Fence* each = fences; each < fences + fence_count; each++) {
     Mapping was = each->pages;
-    if (now.protection == (was.protection & ~EXECUTABLE) || now.to <= was.from || was.to <= now.from) continue;
+    if ((now.protection | EXECUTABLE) == was.protection || now.to <= was.from || was.to <= now.from) continue;
     restore_up_to(each, now.from);
     each->restored_to = now.to;
   }
