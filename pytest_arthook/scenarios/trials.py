@@ -16,7 +16,7 @@ from pytest_arthook.lab.running import running_lab
 from pytest_arthook.lab.spec import LabSpec
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Outcome
-from pytest_arthook.results.pauses import Effect
+from pytest_arthook.results.pauses import Effect, Section
 from pytest_arthook.results.result import Result
 from pytest_arthook.scenarios.sweep_evidence import WHY_UNPROVEN
 from pytest_arthook.scenarios.trial_parts import ONE_CALL, START, Part, Place, Waves, places_of
@@ -53,10 +53,15 @@ class _Run:
     def places(self) -> set[Place]:
         return {place for place, _ in self.faults}
 
-    def apart_from(self, own: set[Place]) -> dict[Place, Finding]:
-        """The faults that have none of these places."""
-        touching = {id(finding) for place, finding in self.faults if place in own}
-        return {place: each for place, each in self.faults if id(each) not in touching}
+    def apart_from(self, *others: "_Run") -> dict[Place, Finding]:
+        """The faults that share neither a place nor a kind with one of theirs.
+
+        A window in native code falls into other pieces in each run, as its helpers' hits vary.
+        """
+        own = [each for run in others for each in run.faults]
+        places, kinds = {place for place, _ in own}, {_kind(each) for _, each in own} - {None}
+        known = {id(x) for place, x in self.faults if place in places or _kind(x) in kinds}
+        return {place: each for place, each in self.faults if id(each) not in known}
 
 
 @dataclass
@@ -161,14 +166,14 @@ class Trials:
         if first and (before := self._runs.get(order)):
             if unlike := first.places - before.places:
                 yield UNALTERED, part.at(unlike), 1
-            if new := first.apart_from(before.places):
+            if new := first.apart_from(before):
                 yield alteration, part.at(new), 1
 
     def _add(self, trial: Trial, alteration: Alteration, part: Part) -> None:
         first, *later = (self._runs[each] for each in self._orders(alteration, part))
         unaltered, second = later[:2] or [first], later[2:]
         own = {place for run in unaltered for place in run.places}
-        new = first.apart_from(own)
+        new = first.apart_from(*unaltered)
         grown = (x for place, x in first.faults if place not in own and place not in new)
         trial.doubts += {f"a fault of its own grew: {each.title}" for each in grown}
         recurring = {place for run in second for place in run.places}
@@ -226,6 +231,10 @@ class Trials:
             device.push(b"", LOOKUPS, 0o666)
             stream.sync()
             yield replace(self.target, device=device, log=Logcat(stream), spread=in_turn)
+
+
+def _kind(fault: Finding) -> tuple[Section, str] | None:
+    return (fault.window.lead.line.section, fault.ending.signature) if fault.window else None
 
 
 def _doubts(result: Result) -> list[str]:

@@ -23,10 +23,14 @@ CALLS = Section("static", Stage.CALL, Rival.GC)
 SWEEP = Part(rivals=(Rival.GC,))
 
 
-def crashing(*sites):
+def crashing(*sites, outcome=Outcome.CRASHED):
     lead = SimpleNamespace(line=SimpleNamespace(section=CALLS))
     window = SimpleNamespace(lead=lead, sites=sites) if sites else None
-    return Result("a", [replace(CRASH, window=window)])
+    return Result("a", [replace(CRASH, ending=Ending(outcome), window=window)])
+
+
+def hanging(*sites):
+    return crashing(*sites, outcome=Outcome.HUNG)
 
 
 def unreached(is_rare):
@@ -61,7 +65,8 @@ def trial_of(monkeypatch):
         ([Result("a"), Result("a")], 0, ""),
         ([Result("a"), crashing(), crashing()], 1, ""),
         ([crashing(), crashing()], 0, ""),
-        ([crashing(1, 2), crashing(4), crashing(4)], 1, ""),
+        ([crashing(1, 2), hanging(4), hanging(4)], 1, ""),
+        ([crashing(1, 2), crashing(4), crashing(4)], 0, "of its own grew"),
         ([Result("a"), crashing(), Result("a")], 0, "in one run of two"),
         ([crashing(1, 2), crashing(1, 2, 3), crashing(1, 2, 3)], 0, "of its own grew"),
         ([Result("a"), Result("a", doubts=["unmoved"])], 0, "unmoved"),
@@ -85,7 +90,7 @@ def sweep_at(*sites):
 
 
 def test_a_sweep_is_repeated_only_where_it_failed(trial_of):
-    own, new = crashing(1, 2), crashing(7)
+    own, new = crashing(1, 2), hanging(7)
     both = Result("a", own.findings + new.findings)
 
     trial = trial_of(own, both, new, part=SWEEP)
