@@ -40,6 +40,13 @@ CXX_RUNTIME = "the C++ runtime"
 FIRST_API_WITH_FIELD_SITES = 26
 
 
+def skipping(name: str, skip: Iterable[str]) -> str | None:
+    """The word of `--skip`, or the dependency, that leaves a class or a library out."""
+    prefixes = (each.strip().removesuffix("*").rstrip(".") for each in skip)
+    dotted = f"{name}.".replace("$", ".")
+    return next((x for x in (*prefixes, *DEPENDENCIES) if dotted.startswith(f"{x}.")), None)
+
+
 class UsersLauncher(Protocol):
     """Starts the agent with a user's code, which has sites of its own."""
 
@@ -148,6 +155,4 @@ class SiteCatalog:
         return None if site in OWN_SITES else self._skipping(site.class_name)
 
     def _skipping(self, name: str) -> str | None:
-        prefixes = (each.strip().removesuffix("*").rstrip(".") for each in self.scope.skip)
-        dotted = f"{name}.".replace("$", ".")
-        return next((x for x in (*prefixes, *DEPENDENCIES) if dotted.startswith(f"{x}.")), None)
+        return skipping(name, self.scope.skip)

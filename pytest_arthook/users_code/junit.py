@@ -8,6 +8,7 @@ from pathlib import Path
 from pytest_arthook.agent.target import Target
 from pytest_arthook.builds.build import Probes
 from pytest_arthook.builds.junit_suite import class_names, compile_tests
+from pytest_arthook.engine.catalog import skipping
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.result import HAMMER, Result, Scope
@@ -84,7 +85,7 @@ class JUnitRun:
     def _unobserved(self) -> list[str]:
         """With a rival, the sweep says the same of its probes."""
         names = self._target.framework.unprobed_classes(Probes.NONE)
-        names = [each for each in names if not each.startswith(self._request.skip)]
+        names = [each for each in names if not skipping(each, self._request.skip)]
         if not names or self._target.options["trust_hammer"]:
             return []
         return [f"a swallowed exception would go unseen in dex that takes no probe: {names[0]}"]

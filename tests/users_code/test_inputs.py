@@ -2,6 +2,7 @@
 
 import pytest
 
+from pytest_arthook import run_tests
 from pytest_arthook.api.sources import any_build
 from pytest_arthook.builds import archives, dex_parts
 from pytest_arthook.builds.archives import unpack
@@ -88,6 +89,16 @@ def test_a_dex_part_runs_as_it_ships_and_says_where_no_probe_went(project, monke
     probed = {site.class_name.rpartition(".")[2] for site in build.sites_of(Probes.GC)}
     assert "Hooked" in probed
     assert "Backup" not in probed
+
+
+@pytest.mark.parametrize(("skip", "passes"), [("org.obscure.*", True), ("org.obs", False)])
+def test_a_plain_run_doubts_unprobed_dex_unless_it_is_skipped(project, monkeypatch, skip, passes):
+    monkeypatch.chdir(project.path)
+    monkeypatch.setattr(Build, "unprobed_classes", lambda *_: ["org.obscure.Bridge"])
+
+    report = run_tests("sample:rooted", [EXAMPLE], rivals=["none"], skip=[skip], devices=["lab"])
+
+    assert (bool(report), report.findings) == (passes, [])
 
 
 @pytest.mark.no_lab
