@@ -66,7 +66,7 @@ class Exploration:
         make([each for each in pauses if each.line.action.rival is not Rival.MID_GC])
         if later := [each for each in pauses if each.line.action.rival is Rival.MID_GC]:
             worthy = worth_a_gc_under_way(later, self.path(), self.scope)
-            progress.total -= len(later) - len(worthy)
+            progress.spare(len(later) - len(worthy))
             make(worthy)
 
     def path(self) -> list[PauseResult]:

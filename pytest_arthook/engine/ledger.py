@@ -1,14 +1,15 @@
 """The record of a sweep. Entries are added, and never changed or taken out."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import TypeVar
 
 from pytest_arthook.builds.site import Site
 from pytest_arthook.results.outcome import Ending
-from pytest_arthook.results.pauses import Effect, Pause
+from pytest_arthook.results.pauses import Effect, Pause, Spot
 from pytest_arthook.results.rivals import Action
 from pytest_arthook.results.workloads import Step, Workload
 
@@ -29,6 +30,14 @@ class Trace:
     sites: tuple[Site, ...]
     # The places in `sites` of the hits of the framework's own threads.
     elsewhere: frozenset[int] = frozenset()
+
+    def spots(self, first_twins: Mapping[Site, Site] | None = None) -> Iterator[Spot]:
+        """One for each of its sites. Copies of one site are counted as the first of them."""
+        hits, first_twins = Counter[tuple[Site, bool]](), first_twins or {}
+        for at, each in enumerate(self.sites):
+            site, is_elsewhere = first_twins.get(each, each), at in self.elsewhere
+            hits[site, is_elsewhere] += 1
+            yield Spot(site, hits[site, is_elsewhere], is_elsewhere)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Says, from the survey in the ledger, which pauses a sweep wants, in the order of the code."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -78,12 +77,10 @@ def _paths(
 ) -> dict[tuple[Workload, Step], _Path]:
     paths: dict[tuple[Workload, Step], _Path] = {}
     for trace in traces:
-        hits, entry, spots = Counter[tuple[Site, bool]](), None, _Spots()
-        for at, each in enumerate(trace.sites):
-            site, is_elsewhere = first_twins.get(each, each), at in trace.elsewhere
-            hits[site, is_elsewhere] += 1
-            spots[Spot(site, hits[site, is_elsewhere], is_elsewhere)] = entry
-            entry = entry if site.pauses_natively else site
+        entry, spots = None, _Spots()
+        for spot in trace.spots(first_twins):
+            spots[spot] = entry
+            entry = entry if spot.site.pauses_natively else spot.site
         path = paths.setdefault((trace.workload, trace.step), _Path())
         path.traces[trace.rounds].append(spots)
     return {key: path for key, path in paths.items() if path.traces[Rounds.USUAL]}

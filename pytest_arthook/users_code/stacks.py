@@ -1,7 +1,6 @@
 """Says where in the user's own code a failure lies."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 
 from pytest_arthook.builds.site import Site
@@ -35,16 +34,15 @@ def lines_running(ledger: Ledger, pause: Pause) -> str | None:
 
 def _frames_at(trace: Trace, pause: Pause) -> list[Site]:
     frames: list[Site] = []
-    hits = Counter[Site]()
-    for at, site in enumerate(trace.sites):
+    for spot in trace.spots():
+        site = spot.site
         if site.is_users:
             methods = [_method(each) for each in reversed(frames)]
             # Any frames above its own have been left by an exception.
             if site.kind != "entry" and _method(site) in methods:
                 del frames[-1 - methods.index(_method(site)) :]
             frames.append(site)
-        hits[site] += (at in trace.elsewhere) == pause.is_elsewhere
-        if (site, hits[site]) == (pause.site, pause.hit):
+        if spot == pause.spot:
             return [each for each in frames if not each.method.startswith("access$")]
         if site.kind == "return":
             frames.pop()
