@@ -32,7 +32,7 @@ from pytest_arthook.rig.slots import Slot
 from pytest_arthook.scenarios.catalogue import run_named, scenario_names
 from pytest_arthook.scenarios.hammer import Load
 from pytest_arthook.scenarios.moving_gc import hammer_alone
-from pytest_arthook.scenarios.replay import SiteKey, replay_site
+from pytest_arthook.scenarios.replay import replay_site, site_asked
 from pytest_arthook.scenarios.sweep import sweep as sweep_target
 from pytest_arthook.users_code import main
 from pytest_arthook.users_code.request import Request, rivals_asked
@@ -89,14 +89,15 @@ def sweep(
 
     def work(scope: SweepScope, slot: Slot) -> list[Result]:
         target = replace(rig.target(slot, rig.plan.builds[0]), ballast=ballast)
-        if site is None:
+        if key is None:
             return [sweep_target(target, scope)]
-        return [held(target, hold_s, partial(replay_site, scope=scope, key=SiteKey.parse(site)))]
+        return [held(target, hold_s, partial(replay_site, scope=scope, key=key))]
 
     with reporting(options, known) as session:
         if site is not None and known is not None:
             raise UsageError("--site cannot go with --known: it looks for one finding alone")
         hold_s = hold_asked(session, site, hold, hold_for)
+        key = site_asked(site)
         gate = Gate(known, update=update_known)
         with session.rig([framework(build)]) as rig:
             gate.require_names(rig.registry)
@@ -202,7 +203,8 @@ def run_main(
 
     with reporting(options) as session:
         hold_s = hold_asked(session, site, hold, hold_for)
-        request = Request(rivals_asked(listed(rivals), ()), listed(skip), False, site, timeout)
+        asked = rivals_asked(listed(rivals), ())
+        request = Request(asked, listed(skip), False, site_asked(site), timeout)
         session.options["tests"] = [source]
         with session.rig([any_build(build)], needs_adapter=False) as rig:
             _perform(session, rig, "run", main.MAIN, work)

@@ -22,6 +22,7 @@ from pytest_arthook.results.result import Result
 from pytest_arthook.results.rivals import Rival
 from pytest_arthook.rig.rig import Rig
 from pytest_arthook.rig.slots import Slot
+from pytest_arthook.scenarios.replay import site_asked
 from pytest_arthook.users_code.junit import JUnitRun, is_chosen
 from pytest_arthook.users_code.request import Request, rivals_asked
 
@@ -60,7 +61,7 @@ def run_tests(
             raise UsageError("--site goes with one --only, and not with --known")
         gate = Gate(known, update=update_known)
         chosen = selection(paths, rivals, skip, exhaustive or known is not None, timeout)
-        request = replace(chosen.request, site=site)
+        request = replace(chosen.request, site=site_asked(site))
         hold_s = hold_asked(session, site, hold, hold_for)
         chosen = Selection(chosen.paths, request, listed(only), hold_s)
         run_on(session, any_build(build), chosen, gate)

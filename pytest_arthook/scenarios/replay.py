@@ -36,15 +36,17 @@ class SiteKey:
     hit: int
     mark: str | None
 
-    @classmethod
-    def parse(cls, text: str) -> "SiteKey":
-        if not (found := _KEY.fullmatch(text.strip())):
-            raise _no_such_site(text)
-        return cls(text, found[1], found[2], int(found[3]), found[4])
-
     @property
     def is_generated(self) -> bool:
         return self.mark == GENERATED
+
+
+def site_asked(text: str | None) -> SiteKey | None:
+    if text is None:
+        return None
+    if not (found := _KEY.fullmatch(text.strip())):
+        raise _no_such_site(text)
+    return SiteKey(text, found[1], found[2], int(found[3]), found[4])
 
 
 def replay_site(target: Target, scope: SweepScope, key: SiteKey) -> Result:

@@ -57,9 +57,7 @@ def explore(
         except KeyboardInterrupt:
             result.path = exploration.path()
             result.findings += (_finding(target, each) for each in find_windows(result.path))
-            sweep_evidence.add_pauses(result, scope)
-            result.doubt("the sweep was interrupted, before its control run")
-            raise CutShort(result) from None
+            raise cut_short(result, scope) from None
         _add_races(result, catalog, exploration)
     else:
         result.skip_reason = "; ".join(skipped) or "those stages have no site for those rivals"
@@ -68,6 +66,13 @@ def explore(
         result.doubt("the sweep stopped short, as the build fails with no probe armed")
     absorb(result, executor.executions)
     return result, exploration
+
+
+def cut_short(result: Result, scope: SweepScope) -> CutShort:
+    """For a result that has its path and its findings as they stood at Ctrl-C."""
+    sweep_evidence.add_pauses(result, scope)
+    result.doubt("the sweep was interrupted, before its control run")
+    return CutShort(result)
 
 
 def make_pauses(catalog: SiteCatalog, pauses: list[Pause]) -> tuple[Exploration, list[Execution]]:

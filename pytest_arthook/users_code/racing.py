@@ -15,13 +15,13 @@ from pytest_arthook.engine.windows import find_windows
 from pytest_arthook.results.findings import Finding
 from pytest_arthook.results.outcome import Ending, Outcome
 from pytest_arthook.results.pauses import Effect, Pause
-from pytest_arthook.results.result import HAMMER, Result, Scope
+from pytest_arthook.results.result import HAMMER, CutShort, Result, Scope
 from pytest_arthook.results.rivals import Action, Rival
 from pytest_arthook.results.windows import Window, assembly_of
 from pytest_arthook.scenarios import sweep_evidence
 from pytest_arthook.scenarios.hook_life import hook_lives
-from pytest_arthook.scenarios.replay import SiteKey, pauses_for_key
-from pytest_arthook.scenarios.sweep import control_of_rivals, make_pauses
+from pytest_arthook.scenarios.replay import pauses_for_key
+from pytest_arthook.scenarios.sweep import control_of_rivals, cut_short, make_pauses
 from pytest_arthook.toolchain.trap import trap_library
 from pytest_arthook.users_code.hammering import hammer_users_code, is_own_judgement
 from pytest_arthook.users_code.request import Request
@@ -67,7 +67,10 @@ def _try(result: Result, surveyor: Surveyor, survey: Survey) -> str | None:
         result.skip_reason = _NO_RACE if request.rivals == (Rival.RACE,) else _NO_SITE
         result.path = None
     else:
-        _make_pauses(survey, request)
+        try:
+            _make_pauses(survey, request)
+        except KeyboardInterrupt:
+            raise _cut_short(result, surveyor, survey) from None
         result.path = survey.exploration.path()
         windows = find_windows(result.path)
         if repeats and (why := _distrust(surveyor, survey, windows)) is not None:
@@ -82,12 +85,20 @@ def _try(result: Result, surveyor: Surveyor, survey: Survey) -> str | None:
 def _make_pauses(survey: Survey, request: Request) -> None:
     exploration, wanted = survey.exploration, survey.wanted
     if request.site is not None:
-        wanted = pauses_for_key(survey.catalog, exploration, wanted, SiteKey.parse(request.site))
+        wanted = pauses_for_key(survey.catalog, exploration, wanted, request.site)
     for is_in_wave in () if request.exhaustive or request.site else _WAVES:
         exploration.race(survey.executor, list(filter(is_in_wave, wanted)))
         if find_windows(exploration.path()):
             return
     exploration.race(survey.executor, wanted)
+
+
+def _cut_short(result: Result, surveyor: Surveyor, survey: Survey) -> CutShort:
+    """A test's own failure in a shared process may be wear, which there is no time to rule out."""
+    result.path, repeats = survey.exploration.path(), survey.launch.repeats
+    windows = (x for x in find_windows(result.path) if not (repeats and is_own_judgement(x.ending)))
+    result.findings += (_finding(surveyor, survey.exploration, each) for each in windows)
+    return cut_short(result, survey.exploration.scope)
 
 
 def _does_not_repeat(ending: Ending) -> str:

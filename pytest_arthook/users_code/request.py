@@ -7,6 +7,7 @@ from pytest_arthook.builds.build import Build
 from pytest_arthook.core.errors import UsageError
 from pytest_arthook.core.options import DEFAULT_TIMEOUT_S
 from pytest_arthook.results.rivals import Rival, rivals_named
+from pytest_arthook.scenarios.replay import SiteKey
 
 NONE = "none"
 MAX_TIMEOUT_S = 86400
@@ -22,7 +23,7 @@ class Request:
     # It goes on after a fault, and passes over no site.
     exhaustive: bool = False
     # The one pause to make, as a replay line has it.
-    site: str | None = None
+    site: SiteKey | None = None
     # For a plain run of one test or main.
     timeout_s: float = DEFAULT_TIMEOUT_S
 

@@ -14,6 +14,7 @@ from tests.support.junit import (
     results,
     sources,
 )
+from tests.support.project import wait_until
 
 CALLING = ("OnAnotherThread#test", "WithATimeout#test", "OnlyOnce#test", "InOrder#b_calls")
 THIRD_CALL = """
@@ -43,6 +44,20 @@ def test_a_window_is_placed_and_replayed(project):
     assert f"running HookTest.theHookAddsOne (HookTest.java:{line})\n" in finding["text"]
     [again] = replayed(project, finding, "--json").json["results"][0]["findings"]
     assert again["title"] == finding["title"]
+
+
+def test_ctrl_c_gives_the_windows_of_the_test_under_way(project):
+    words = (LAB, "--exhaustive", "--jobs=1", "--json")
+    run = project.start_arthook("test", "sample:repro", EXAMPLE, *words)
+    wait_until(lambda: "found a window" in run.output)
+
+    run.press_ctrl_c()
+
+    ended = run.wait()
+    result = ended.json["results"][0]
+    assert (ended.status, result["name"]) == (2, "org.example.HookTest#theHookAddsOne"), ended
+    assert result["findings"][0]["replay"].startswith("arthook test sample:repro")
+    assert "interrupted, before its control run" in result["text"]
 
 
 @pytest.mark.parametrize("device", ["lab", pytest.param("lab:art14", marks=pytest.mark.art14)])
