@@ -12,6 +12,11 @@ public final class RaceVictim implements Victim {
         return low + high + 7;
     }
 
+    /** Quicker than reflection. It makes two calls a round, so that the victim gets hot and this does not. */
+    public static void heat(int calls) {
+        for (int i = 0; i < calls; i += 2) victim(victim(i));
+    }
+
     @Override
     public Member target() throws Exception {
         return RaceVictim.class.getDeclaredMethod("victim", int.class);

@@ -117,6 +117,8 @@ def test_a_caller_is_paused_where_an_inline_hook_is_written(project, suspends):
     assert run.status == (not suspends), run
     assert "the compiled code of RaceVictim.victim (instruction" in run.stdout
     assert all(map(generated_in, run.json["windows"]))
+    # Only the JIT's first code has this, and on arm64 Pine declines to patch that code.
+    assert "movabs r11" not in run.stdout
 
 
 @slow

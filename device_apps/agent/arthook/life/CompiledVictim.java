@@ -17,17 +17,24 @@ final class CompiledVictim {
     /** The JIT's threshold is at most 65,535, and it may then be busy with other methods. */
     private static final int MAX_BATCHES = 5000;
     private static final int CALLS_IN_A_BATCH = 150;
+    private static final int CALLS_TO_OPTIMISE = 65_536;
+    private static final int FIRST_API_WITH_TIERS = 30;
     private static final long REST_NS = 2_000_000;
     /** Where an ArtMethod has had its hotness since Android 13. */
     private static final int HOTNESS_AT = 12;
 
     private static Jit jit;
+    private static boolean compilesTwice;
 
     private CompiledVictim() {}
 
     /** @throws Unsupported if this runtime compiles none */
     static HookedVictim load(Context context) throws Exception {
-        if (jit == null) jit = new Jit();
+        if (jit == null) {
+            jit = new Jit();
+            int api = Class.forName("android.os.Build$VERSION").getField("SDK_INT").getInt(null);
+            compilesTwice = api >= FIRST_API_WITH_TIERS;
+        }
         if (!Jit.canBeSeen()) throw new Unsupported("entry points cannot be read here");
         HookedVictim hooked = new HookedVictim(context, CLASS, 1);
         // By reflection, so that no caller gets hot with it.
@@ -44,7 +51,25 @@ final class CompiledVictim {
             if (hasten(method, arguments)) LockSupport.parkNanos(REST_NS);
             context.progress();
         }
+        if (compilesTwice) compilesTwice = optimise(method, context);
         return hooked;
+    }
+
+    /**
+     * The JIT's first code counts its calls through a load near the pc, and frameworks decline to
+     * patch over that. Returns whether it was compiled again.
+     */
+    private static boolean optimise(Method method, Context context) throws Exception {
+        long first = Jit.entryOf(method);
+        Method heat = method.getDeclaringClass().getMethod("heat", int.class);
+        heat.invoke(null, CALLS_TO_OPTIMISE);
+        for (int batch = 0; batch < MAX_BATCHES; batch++) {
+            LockSupport.parkNanos(REST_NS);
+            if (Jit.entryOf(method) != first && jit.hasCompiled(method)) return true;
+            heat.invoke(null, CALLS_IN_A_BATCH);
+            context.progress();
+        }
+        return false;
     }
 
     /** Spares 65,535 calls, where the upper half of that word is seen to count them down. */
